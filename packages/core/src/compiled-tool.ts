@@ -1,0 +1,48 @@
+import { ConfigError } from './errors.ts';
+import type { ToolSpec } from './ports/llm-client.ts';
+import { type CompiledSchema, compileSchema } from './schema.ts';
+import type { Tool } from './tool.ts';
+
+export interface CompiledTool {
+  tool: Tool;
+  spec: ToolSpec;
+  schema: CompiledSchema;
+  sideEffect: boolean;
+  needsApproval: boolean;
+}
+
+const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
+const FLAGS = ['sideEffect', 'needsApproval', 'idempotent', 'sequential'] as const;
+
+// Thousands of agents share one tool, and so one validator.
+const compiled = new WeakMap<Tool, CompiledTool>();
+
+export function compileTool(tool: Tool): CompiledTool {
+  let result = compiled.get(tool);
+  if (!result) {
+    checkShape(tool);
+    const schema = compileSchema(tool.parameters ?? { type: 'object', properties: {} }, `The tool ${tool.name}`);
+    const spec = { name: tool.name, description: tool.description ?? '', parameters: schema.json };
+    const sideEffect = tool.sideEffect ?? false;
+    result = { tool, spec, schema, sideEffect, needsApproval: tool.needsApproval ?? sideEffect };
+    compiled.set(tool, result);
+  }
+  return result;
+}
+
+function checkShape(tool: Tool): void {
+  if (typeof tool?.name !== 'string' || !TOOL_NAME.test(tool.name)) {
+    throw new ConfigError(
+      `${JSON.stringify(tool?.name)} is not a tool name: use up to 64 letters, digits and underscores, and no digit first.`,
+    );
+  }
+  if (typeof tool.execute !== 'function') throw new ConfigError(`The tool ${tool.name} needs an execute function.`);
+  for (const flag of FLAGS) {
+    if (typeof (tool[flag] ?? false) !== 'boolean') {
+      throw new ConfigError(`The tool ${tool.name}: ${flag} must be true or false.`);
+    }
+  }
+  if (tool.timeoutMs !== undefined && !(tool.timeoutMs > 0)) {
+    throw new ConfigError(`The tool ${tool.name}: timeoutMs must be a positive number.`);
+  }
+}

@@ -1,0 +1,40 @@
+import type { AgentEvent, EventStamp, EventType } from './events.ts';
+
+type EventOf<Type> = Extract<AgentEvent, { type: Type }>;
+
+// An allowlist, so that a field added to an event stays private until someone decides otherwise.
+const METADATA_FIELDS = {
+  turn_begin: ['sessionId', 'resumed'],
+  turn_end: ['status', 'reason', 'usage', 'durationMs'],
+  model_call_started: ['provider', 'model', 'purpose', 'estimatedTokens'],
+  model_call_retried: ['attempt', 'delayMs', 'code'],
+  model_call_completed: ['model', 'purpose', 'finish', 'usage', 'durationMs', 'firstTokenMs'],
+  model_call_failed: ['model', 'code', 'durationMs'],
+  permission_decision: ['callId', 'name', 'outcome', 'source', 'rule', 'by'],
+  tool_start: ['callId', 'name', 'sideEffect'],
+  tool_complete: ['callId', 'name', 'outcome', 'durationMs'],
+  subagent_start: ['callId', 'name', 'background'],
+  subagent_end: ['callId', 'name', 'status', 'reason', 'usage'],
+  compaction: ['status', 'kind', 'reason', 'tokensBefore', 'tokensAfter'],
+  model_changed: ['provider', 'model', 'previousModel'],
+  mode_changed: ['mode', 'previousMode'],
+  error: ['code'],
+} as const satisfies { [Type in EventType]?: readonly (keyof EventOf<Type>)[] };
+
+type Fields = typeof METADATA_FIELDS;
+
+export type EventMetadata = {
+  [Type in keyof Fields]: { type: Type } & EventStamp & Pick<EventOf<Type>, Fields[Type][number] & keyof EventOf<Type>>;
+}[keyof Fields];
+
+/** A copy with no prompt, argument, result or reasoning text. Events that are nothing but text have none. */
+export function toMetadata(event: AgentEvent): EventMetadata | undefined {
+  if (!(event.type in METADATA_FIELDS)) return undefined;
+  const fields = ['type', 'executionId', 'time', 'parentCallId', ...METADATA_FIELDS[event.type as keyof Fields]];
+  const metadata: Record<string, unknown> = {};
+  for (const field of fields) {
+    const value: unknown = Reflect.get(event, field);
+    if (value !== undefined) metadata[field] = typeof value === 'object' ? structuredClone(value) : value;
+  }
+  return metadata as EventMetadata;
+}

@@ -1,0 +1,25 @@
+import { randomUUID } from 'node:crypto';
+import { open, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+
+/**
+ * After a crash the path holds the old content or the new, whole. The folder must exist, and a symlink at `path`
+ * is replaced, so resolve it first. `mode` is exact; left out, the umask decides.
+ */
+export async function writeFileAtomic(path: string, data: string | Uint8Array, { mode }: { mode?: number } = {}) {
+  const draft = join(dirname(path), `.reins-${randomUUID()}.tmp`);
+  const file = await open(draft, 'wx', mode);
+  try {
+    try {
+      if (mode !== undefined) await file.chmod(mode);
+      await file.writeFile(data);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
