@@ -1,0 +1,1 @@
+export type { MemoryQuery, MemoryRecord, MemoryScope, MemoryStore, MemoryType } from './store.ts';
