@@ -1,0 +1,16 @@
+export type { Backend } from './ports/backend.ts';
+export { type Bus, MAX_BUS_BYTES } from './ports/bus.ts';
+export type {
+  Admission,
+  AdmissionResult,
+  NewRun,
+  NewSession,
+  RecordStore,
+  RunProgress,
+  RunRecord,
+  SessionRecord,
+  StoredEvent,
+  TenantUsage,
+} from './ports/record-store.ts';
+export type { QueueWorker, RunQueue } from './ports/run-queue.ts';
+export type { TokenRecord, TokenStore } from './ports/token-store.ts';

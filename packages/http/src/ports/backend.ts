@@ -1,0 +1,18 @@
+import type { SessionStore } from '@reins/core';
+import type { Bus } from './bus.ts';
+import type { RecordStore } from './record-store.ts';
+import type { RunQueue } from './run-queue.ts';
+import type { TokenStore } from './token-store.ts';
+
+/**
+ * All that the servers of one deployment share. While its database is away, calls reject and the process lives on;
+ * they work again once it is back. Whoever opened a backend closes it.
+ */
+export interface Backend {
+  /** The journals. The server holds a session's lease for as long as it works on that session. */
+  sessionStore: SessionStore;
+  tokens: TokenStore;
+  records: RecordStore;
+  queue: RunQueue;
+  bus: Bus;
+}
