@@ -1,0 +1,64 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { ConfigError, ReinsError } from '@reins/core';
+import { describeSqliteFault } from '@reins/node-kit';
+import { FORMAT, openRecords, type Records } from './sqlite-records.ts';
+import type { MemoryStore } from './store.ts';
+
+export interface SqliteMemoryStore extends MemoryStore {
+  /** Rejects with a `ConfigError` if the file is corrupt, newer or foreign, or could not be made. It makes nothing. */
+  check(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Records in one SQLite file, which several processes may share. The first save makes it. */
+export function sqliteMemoryStore(path: string): SqliteMemoryStore {
+  if (!path) throw new ConfigError('sqliteMemoryStore needs a path.');
+  const file = path === ':memory:' ? path : resolve(path);
+  let records: Records | undefined;
+  let closed = false;
+
+  const exists = () => records !== undefined || existsSync(file);
+  const describe = (cause: unknown) => describeSqliteFault(cause, file, FORMAT.kind);
+
+  async function use<Result>(work: (records: Records) => Result): Promise<Result> {
+    const { default: driver } = await import('better-sqlite3');
+    if (closed) throw new ReinsError('store_closed', `The memory store ${file} is closed.`);
+    try {
+      records ??= openRecords(driver, file);
+      return work(records);
+    } catch (cause) {
+      throw cause instanceof ConfigError ? cause : new ReinsError('store_failed', describe(cause), { cause });
+    }
+  }
+
+  return {
+    upsert: (record, contentTerms) => use((open) => open.upsert(record, contentTerms)),
+    get: async (scope, key) => (exists() ? use((open) => open.get(scope, key)) : undefined),
+    list: async (query) => (exists() ? use((open) => open.list(query)) : []),
+    search: async (terms, limit) => (exists() ? use((open) => open.search(terms, limit)) : []),
+    delete: async (scope, keys) => (exists() ? use((open) => open.delete(scope, keys)) : 0),
+
+    async check() {
+      try {
+        if (exists()) await use(() => {});
+        if (file !== ':memory:') checkWritable(file);
+      } catch (cause) {
+        throw cause instanceof ConfigError ? cause : new ConfigError(describe(cause), { cause });
+      }
+    },
+
+    async close() {
+      closed = true;
+      records?.close();
+      records = undefined;
+    },
+  };
+}
+
+function checkWritable(file: string): void {
+  let folder = dirname(file);
+  while (!existsSync(folder)) folder = dirname(folder);
+  if (!statSync(folder).isDirectory()) throw new Error(`${folder} is not a folder`);
+  accessSync(existsSync(file) ? file : folder, constants.W_OK);
+}
