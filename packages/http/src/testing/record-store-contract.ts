@@ -1,0 +1,164 @@
+import type { Awaitable } from '@reins/core';
+import { type ContractCase, ensure, ensureEqual } from '@reins/core/testing';
+import type { NewRun, NewSession, RecordStore, RunProgress } from '../ports/record-store.ts';
+import { casesOf } from './cases.ts';
+
+const T0 = 1_800_000_000_000;
+const ODD = { text: `\u0000 \ud83d '"\\ 李🙂`, nested: [{ nothing: null, number: 1.5 }] };
+const ALL = { after: 0, limit: 100 };
+
+const tenantOf = (session: string) => session.split(':')[0] as string;
+
+function session(key: string, createdAt = T0): NewSession {
+  return { key, tenant: tenantOf(key), createdBy: 'user', createdAt };
+}
+
+function run(id: string, key: string, more: Partial<NewRun> = {}): NewRun {
+  return { id, session: key, tenant: tenantOf(key), request: { id }, createdAt: T0, ...more };
+}
+
+function progress(runId: string, more: Partial<RunProgress> = {}): RunProgress {
+  return { runId, attempt: 1, time: T0, events: [], ...more };
+}
+
+async function begin(store: RecordStore, id: string, key: string, more?: Partial<NewRun>): Promise<void> {
+  await store.addSession(session(key));
+  await store.addRun(run(id, key, more));
+  await store.startRun(id);
+}
+
+/** `open` gives an empty store for each case. */
+export function recordStoreContract(open: () => Awaitable<RecordStore>): ContractCase[] {
+  return casesOf(open, {
+    async 'keeps the first session of a key, and its first title'(store) {
+      await store.addSession(session('a:1'));
+      await store.addSession(session('a:1', T0 + 1));
+      ensureEqual(await store.session('a:1'), { ...session('a:1'), title: '', lastEventSeq: 0 }, 'a new session');
+      await store.addRun(run('r1', 'a:1'));
+      await store.addRun(run('r2', 'a:1'), { title: 'first' });
+      await store.addRun(run('r3', 'a:1'), { title: 'second' });
+      ensureEqual((await store.session('a:1'))?.title, 'first', 'the title');
+      ensureEqual(await store.session('a:2'), undefined, 'an unknown session');
+    },
+
+    async "pages a tenant's sessions, newest first"(store) {
+      const added = [session('a:1'), session('a:3'), session('a:2'), session('a:0', T0 + 1), session('ab:9')];
+      for (const each of added) await store.addSession(each);
+      const first = await store.sessions('a', { limit: 2 });
+      const second = await store.sessions('a', { limit: 9, after: first.at(-1) });
+      const keys = [first, second].map((page) => page.map(({ key }) => key).join());
+      ensureEqual(keys, ['a:0,a:3', 'a:2,a:1'], 'the pages');
+    },
+
+    async 'gives runs back whole, in the order in which they were added'(store) {
+      await store.addSession(session('a:1'));
+      const added = [run('z', 'a:1', { request: ODD, idempotencyKey: 'k' }), run('y', 'a:1', { createdAt: T0 - 5 })];
+      const waiting = added.map((each) => ({ ...each, attempt: 0 }));
+      for (const [index, each] of added.entries()) {
+        ensureEqual(await store.addRun(each), { outcome: 'added', run: waiting[index] }, 'an admission');
+      }
+      ensureEqual(await store.unfinishedRuns('a:1'), waiting, 'the unfinished runs');
+      ensureEqual([await store.run('z'), await store.runByKey('a', 'k')], [waiting[0], waiting[0]], 'a run');
+      ensureEqual([await store.run('x'), await store.runByKey('b', 'k')], [null, null], 'unknown runs');
+      ensureEqual(await store.addRun(run('x', 'a:2')), { outcome: 'no_session' }, 'a run in no session');
+    },
+
+    async 'lets one of many racing runs have a key, in each tenant'(store) {
+      for (const key of ['a:1', 'a:2', 'b:1']) await store.addSession(session(key));
+      const add = (id: string, key: string) => store.addRun(run(id, key, { idempotencyKey: 'k' }), { maxQueued: 0 });
+      const results = await Promise.all(['1', '2', '1', '2', '1'].map((id, index) => add(`r${index}`, `a:${id}`)));
+      const outcomes = results.map(({ outcome }) => outcome).sort();
+      ensureEqual(outcomes, ['added', ...Array(4).fill('duplicate')], 'the outcomes');
+      ensure(new Set(results.map((result) => 'run' in result && result.run.id)).size === 1, 'all name one run');
+      ensureEqual((await add('other', 'b:1')).outcome, 'added', "another tenant's use of the key");
+    },
+
+    async "holds a tenant's limits under a race, and frees room when a run ends"(store) {
+      const keys = ['a:1', 'a:2', 'a:3', 'a:4', 'a:5'];
+      for (const key of [...keys, 'b:1']) await store.addSession(session(key));
+      const add = async (id: string, key: string) =>
+        (await store.addRun(run(id, key), { maxConcurrent: 2, maxQueued: 1 })).outcome;
+      await begin(store, 'first', 'a:0');
+      const concurrent = await Promise.all(keys.map((key) => add(`in ${key}`, key)));
+      ensureEqual(concurrent.sort(), ['added', ...Array(4).fill('too_many_concurrent')], 'runs in idle sessions');
+      const queued = await Promise.all(['q1', 'q2', 'q3'].map((id) => add(id, 'a:0')));
+      ensureEqual(queued.sort(), ['added', 'too_many_queued', 'too_many_queued'], 'runs in a busy session');
+      ensureEqual(await add('b', 'b:1'), 'added', "another tenant's run");
+      await store.recordProgress(progress('first', { result: {} }));
+      ensureEqual(await add('q4', 'a:0'), 'added', 'a run after one has ended');
+    },
+
+    async 'numbers the events of each session without a gap'(store) {
+      await begin(store, 'r1', 'a:1');
+      await begin(store, 'r2', 'a:1');
+      await begin(store, 'r3', 'a:2');
+      const append = (id: string) => store.recordProgress(progress(id, { events: [ODD, { id }] }));
+      const lasts = await Promise.all(['r1', 'r2', 'r1', 'r2'].map(append));
+      ensureEqual([lasts.sort(), await append('r3')], [[2, 4, 6, 8], 2], 'the last sequence numbers');
+      ensureEqual(await store.recordProgress(progress('r1')), 8, 'the number after progress with no event');
+      const seqs = (await store.events('a:1', { after: 2, limit: 5 })).map(({ seq }) => seq);
+      ensureEqual(seqs, [3, 4, 5, 6, 7], 'a page of events');
+      const whole = [ODD, { id: 'r3' }].map((event, index) => ({ seq: index + 1, event }));
+      ensureEqual(await store.events('a:2', ALL), whole, 'the events');
+      ensureEqual((await store.session('a:1'))?.lastEventSeq, 8, 'lastEventSeq');
+    },
+
+    async 'fences an earlier attempt, and ends a run once'(store) {
+      await begin(store, 'r', 'a:1');
+      ensureEqual(await store.startRun('r'), 2, 'the second attempt');
+      const spent = { period: 'p', inputTokens: 3, outputTokens: 4 };
+      const end = (attempt: number) =>
+        store.recordProgress(progress('r', { attempt, events: [{}], spent, result: ODD }));
+      ensureEqual(await end(1), undefined, 'the progress of a stale attempt');
+      ensureEqual((await Promise.all([end(2), end(2)])).sort(), [1, null], 'two racing ends');
+      ensureEqual(await store.run('r'), { ...run('r', 'a:1'), attempt: 2, result: ODD }, 'the ended run');
+      ensureEqual(await store.usage('a', 'p'), { inputTokens: 3, outputTokens: 4 }, 'the usage');
+      ensureEqual([await store.startRun('r'), await store.startRun('x')], [null, null], 'starting an ended run');
+      ensureEqual(await store.unfinishedRuns('a:1'), [], 'the unfinished runs');
+    },
+
+    async 'adds up usage by tenant and period'(store) {
+      await begin(store, 'r', 'a:1');
+      const spend = (period: string) =>
+        store.recordProgress(progress('r', { spent: { period, inputTokens: 2e9, outputTokens: 1 } }));
+      await Promise.all(['p', 'p', 'p', 'q'].map(spend));
+      ensureEqual(await store.usage('a', 'p'), { inputTokens: 6e9, outputTokens: 3 }, 'the usage');
+      ensureEqual(await store.usage('b', 'p'), { inputTokens: 0, outputTokens: 0 }, "another tenant's usage");
+    },
+
+    async 'names the sessions that have work left'(store) {
+      await begin(store, 'r1', 'a:1');
+      await begin(store, 'r2', 'a:1');
+      await begin(store, 'r3', 'b:1');
+      await begin(store, 'late', 'a:2', { createdAt: T0 + 1 });
+      await begin(store, 'ended', 'a:3');
+      await store.recordProgress(progress('ended', { result: {} }));
+      ensureEqual((await store.busySessions(T0)).sort(), ['a:1', 'b:1'], 'the busy sessions');
+    },
+
+    async 'erases a session with its runs and events, and keeps the usage'(store) {
+      await begin(store, 'r', 'a:1', { idempotencyKey: 'k' });
+      await begin(store, 'kept', 'a:2');
+      const spent = { period: 'p', inputTokens: 1, outputTokens: 1 };
+      await store.recordProgress(progress('r', { events: [{}], spent }));
+      await store.deleteSession('a:1');
+      const left = [await store.session('a:1'), await store.runByKey('a', 'k'), await store.events('a:1', ALL)];
+      ensureEqual(left, [null, null, []], 'what is left');
+      ensureEqual(await store.recordProgress(progress('r', { events: [{}] })), undefined, 'late progress');
+      ensureEqual(await store.busySessions(T0), ['a:2'], 'the busy sessions');
+      ensureEqual((await store.usage('a', 'p')).inputTokens, 1, 'the usage');
+    },
+
+    async 'prunes old events and ended runs, and never reuses a number'(store) {
+      for (const id of ['old', 'new', 'open']) await begin(store, id, 'a:1');
+      await store.recordProgress(progress('old', { events: [{}], result: {} }));
+      await store.recordProgress(progress('new', { time: T0 + 1, events: [{}], result: {} }));
+      await store.prune(T0 + 1);
+      const kept = await Promise.all(['old', 'new', 'open'].map(async (id) => Boolean(await store.run(id))));
+      ensureEqual(kept, [false, true, true], 'which runs are kept');
+      ensureEqual(await store.events('a:1', ALL), [{ seq: 2, event: {} }], 'the events that are kept');
+      await store.prune(T0 + 2);
+      ensureEqual(await store.recordProgress(progress('open', { events: [{}] })), 3, 'the next number');
+    },
+  });
+}
