@@ -1,0 +1,75 @@
+import { ConfigError, type Logger, silentLogger } from '@reins/core';
+import type { Backend } from '@reins/http';
+import type { MemoryStore } from '@reins/memory';
+import { NotifyBus } from './bus.ts';
+import { Database, locate } from './database.ts';
+import { Leases } from './leases.ts';
+import { memoryStore } from './memory-store.ts';
+import { recordStore } from './record-store.ts';
+import { openRunQueue } from './run-queue.ts';
+import { migrate } from './schema.ts';
+import { type PostgresSessionStore, sessionStore } from './session-store.ts';
+import { tokenStore } from './token-store.ts';
+
+export interface PostgresOptions {
+  /** `postgres://user:password@host:port/database` */
+  url: string;
+  /** How long a process may be silent before another takes over its sessions. Default 15,000. */
+  leaseMs?: number;
+  /** Told of lost connections and other faults that no caller sees. */
+  logger?: Logger;
+}
+
+export interface Postgres extends Backend, AsyncDisposable {
+  sessionStore: PostgresSessionStore;
+  /** The memories kept under this name, such as a tenant's. It costs nothing to make, and needs no closing. */
+  memoryStore(namespace: string): MemoryStore;
+  /** Frees the sessions that are still held, and disconnects. Stop the queue's worker first. Safe to repeat. */
+  close(): Promise<void>;
+}
+
+const SHORTEST_LEASE_MS = 300;
+
+/** Connects, and creates or migrates the schemas `reins` and `reins_queue`. Any number of processes may at once. */
+export async function openPostgres({
+  url,
+  leaseMs = 15_000,
+  logger = silentLogger,
+}: PostgresOptions): Promise<Postgres> {
+  if (!Number.isInteger(leaseMs) || leaseMs < SHORTEST_LEASE_MS) {
+    throw new ConfigError(`leaseMs must be a whole number from ${SHORTEST_LEASE_MS} up, and is ${leaseMs}.`);
+  }
+  const server = await locate(url, logger);
+  const opened: { close(): Promise<void> }[] = [];
+  const own = <Part extends (typeof opened)[number]>(part: Part): Part => {
+    opened.unshift(part);
+    return part;
+  };
+  let closing: Promise<void> | undefined;
+  const close = () => {
+    closing ??= opened.reduce((done, part) => done.finally(() => part.close()), Promise.resolve());
+    return closing;
+  };
+
+  try {
+    const database = own(new Database(server, 10));
+    await migrate(database);
+    // Renewals have a connection of their own, so that a busy pool cannot cost a process its sessions.
+    const leases = own(new Leases(database, own(new Database(server, 1)), leaseMs));
+    const bus = own(new NotifyBus(server));
+    await bus.connect();
+    return {
+      sessionStore: sessionStore(database, leases),
+      tokens: tokenStore(database),
+      records: recordStore(database),
+      queue: own(await openRunQueue(server, bus, leaseMs)),
+      bus,
+      memoryStore: (namespace) => memoryStore(database, namespace),
+      close,
+      [Symbol.asyncDispose]: close,
+    };
+  } catch (error) {
+    await close();
+    throw server.fault(error);
+  }
+}
