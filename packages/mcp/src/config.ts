@@ -1,0 +1,193 @@
+import { resolve } from 'node:path';
+import { ConfigError, isRecord } from '@reins/core';
+import { type Environment, withoutModelKeys } from '@reins/node-kit';
+import { variableExpander } from './variables.ts';
+
+export interface McpOAuthConfig {
+  /** For a server that does not register clients by itself. */
+  clientId?: string;
+  clientSecret?: string;
+  /** The HTTPS address of a client metadata document, for servers that take one as the client id. */
+  clientMetadataUrl?: string;
+  /** Asked for when the server names no scope. */
+  scope?: string;
+  /** For a client that was registered with a fixed redirect address. */
+  callbackPort?: number;
+  /** `client_credentials` needs no person, and so no login. */
+  grant?: 'authorization_code' | 'client_credentials';
+  /** PEM. Signs a client assertion in place of `clientSecret`. */
+  privateKey?: string;
+  /** Of `privateKey`. Default RS256. */
+  algorithm?: string;
+  /** The one authorisation server that may be shown `clientId` and its secret. */
+  issuer?: string;
+}
+
+/** One entry of `mcpServers`. */
+export interface McpServerConfig {
+  /** Left out, `command` means `stdio`, and `url` means `http`, or else `sse` if the server knows no better. */
+  type?: 'stdio' | 'http' | 'sse';
+  command?: string;
+  args?: readonly string[];
+  env?: Readonly<Record<string, string>>;
+  cwd?: string;
+  url?: string;
+  headers?: Readonly<Record<string, string>>;
+  oauth?: McpOAuthConfig;
+  /** Believe the server's hints about its tools. Otherwise each is a write that needs approval. */
+  trust?: boolean;
+  /** Seconds: for starting (60), or for starting and for each request (600). */
+  timeout?: number | { startup?: number; request?: number };
+  /** A turn waits for this server, and fails without it. */
+  required?: boolean;
+  disabled?: boolean;
+  /** By the server's own names for them. */
+  includeTools?: readonly string[];
+  excludeTools?: readonly string[];
+}
+
+export type McpServers = Readonly<Record<string, McpServerConfig>>;
+
+export interface Program {
+  type: 'stdio';
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string | undefined;
+}
+
+export interface Remote {
+  type: 'http' | 'sse' | 'http-or-sse';
+  url: URL;
+  headers: Headers;
+  oauth: McpOAuthConfig;
+}
+
+/** An entry that has been checked and expanded. */
+export interface ServerPlan {
+  target: Program | Remote;
+  trust: boolean;
+  startupMs: number;
+  requestMs: number;
+  offers(toolName: string): boolean;
+}
+
+export interface Surroundings {
+  env: Environment;
+  modelKeys: readonly string[];
+  root: string | undefined;
+  home: string | undefined;
+  warn(message: string): void;
+}
+
+type Entry = Record<string, unknown>;
+type Expander = ReturnType<typeof variableExpander>;
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function refuse(message: string): never {
+  throw new ConfigError(message);
+}
+
+function text(value: unknown, key: string): string {
+  // People write ports and flags without quotes.
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  return typeof value === 'string' ? value : refuse(`"${key}" must be text.`);
+}
+
+function texts(value: unknown, key: string): string[] {
+  if (value == null) return [];
+  return Array.isArray(value)
+    ? value.map((item, at) => text(item, `${key}[${at}]`))
+    : refuse(`"${key}" must be a list.`);
+}
+
+function pairs(value: unknown, key: string): [string, string][] {
+  if (value == null) return [];
+  if (!isRecord(value)) refuse(`"${key}" must be an object.`);
+  return Object.entries(value).flatMap(([name, item]) => (item == null ? [] : [[name, text(item, `${key}.${name}`)]]));
+}
+
+function milliseconds(seconds: unknown, key: string): number {
+  if (typeof seconds !== 'number' || !(seconds > 0)) refuse(`"${key}" must be a positive number of seconds.`);
+  return Math.min(Math.ceil(seconds * 1000), LONGEST_TIMER_MS);
+}
+
+function typeOf(entry: Entry): (Program | Remote)['type'] {
+  const given = entry.type ?? entry.transport ?? (entry.httpUrl ? 'http' : undefined);
+  if (given === undefined && entry.command) return 'stdio';
+  if (given === undefined)
+    return entry.url || entry.serverUrl ? 'http-or-sse' : refuse('It needs a "command" or a "url".');
+  const type = text(given, 'type')
+    .toLowerCase()
+    .replace(/^streamable[-_]?/, '');
+  return type === 'stdio' || type === 'http' || type === 'sse' ? type : refuse('"type" must be stdio, http or sse.');
+}
+
+function programOf(entry: Entry, expand: Expander, { env, modelKeys, root }: Surroundings): Program {
+  const ownEnv = pairs(entry.env, 'env').map(([name, value]) => [name, expand.orEmpty(value, `env.${name}`)]);
+  return {
+    type: 'stdio',
+    command: expand.braced(text(entry.command || refuse('It needs a "command".'), 'command'), 'command'),
+    args: texts(entry.args, 'args').map((arg) => expand.orEmpty(arg, 'args')),
+    env: { ...withoutModelKeys(env, modelKeys), ...Object.fromEntries(ownEnv) },
+    cwd: entry.cwd ? resolve(root ?? '', expand.braced(text(entry.cwd, 'cwd'), 'cwd')) : root,
+  };
+}
+
+function remoteOf(type: Remote['type'], entry: Entry, expand: Expander): Remote {
+  const address = entry.httpUrl || entry.url || entry.serverUrl || refuse('It needs a "url".');
+  const url = URL.parse(expand.braced(text(address, 'url'), 'url'));
+  if (!url || !/^https?:$/.test(url.protocol)) refuse('"url" must be an http or https address.');
+  if (url.username || url.password) refuse('"url" cannot hold a user or a password. Put them in "headers".');
+  const headers = new Headers();
+  for (const [name, template] of pairs(entry.headers, 'headers')) {
+    const value = expand.strictly(template, `headers.${name}`);
+    try {
+      headers.set(name, value);
+    } catch {
+      // The error would quote the value.
+      refuse(`"headers.${name}" holds characters that a header cannot.`);
+    }
+  }
+  return { type, url, headers, oauth: oauthOf(entry.oauth, expand) };
+}
+
+function oauthOf(given: unknown, expand: Expander): McpOAuthConfig {
+  if (!isRecord(given)) return {};
+  const keys = ['clientId', 'clientSecret', 'clientMetadataUrl', 'scope', 'grant', 'privateKey', 'algorithm', 'issuer'];
+  const fields = keys
+    .filter((key) => given[key] != null)
+    .map((key) => [key, expand.strictly(text(given[key], `oauth.${key}`), `oauth.${key}`)]);
+  const oauth: McpOAuthConfig = { ...Object.fromEntries(fields), callbackPort: Number(given.callbackPort ?? 0) };
+  if (!Number.isInteger(oauth.callbackPort)) refuse('"oauth.callbackPort" must be a port number.');
+  if (oauth.grant === 'client_credentials') {
+    if (!oauth.clientId) refuse('"oauth.grant": "client_credentials" needs "oauth.clientId".');
+  } else if (oauth.grant && oauth.grant !== 'authorization_code') {
+    refuse('"oauth.grant" must be authorization_code or client_credentials.');
+  }
+  return oauth;
+}
+
+export function isDisabled(entry: unknown): boolean {
+  return isRecord(entry) && (entry.disabled === true || entry.enabled === false);
+}
+
+/** Takes other clients' spellings too, and passes over keys that it does not know. A fault is a `ConfigError`. */
+export function planServer(entry: unknown, surroundings: Surroundings): ServerPlan {
+  if (!isRecord(entry)) refuse('Its entry must be an object.');
+  if (typeof (entry.trust ?? false) !== 'boolean') refuse('"trust" must be true or false.');
+  const editorVariables = { workspaceFolder: surroundings.root, userHome: surroundings.home };
+  const expand = variableExpander({ ...editorVariables, ...surroundings.env }, surroundings.warn);
+  const type = typeOf(entry);
+  const timeout = isRecord(entry.timeout) ? entry.timeout : { startup: entry.timeout };
+  const included = entry.includeTools == null ? undefined : texts(entry.includeTools, 'includeTools');
+  const excluded = [...texts(entry.excludeTools, 'excludeTools'), ...texts(entry.disabledTools, 'disabledTools')];
+  return {
+    target: type === 'stdio' ? programOf(entry, expand, surroundings) : remoteOf(type, entry, expand),
+    trust: entry.trust === true,
+    startupMs: milliseconds(timeout.startup ?? 60, 'timeout'),
+    requestMs: milliseconds(timeout.request ?? 600, 'timeout.request'),
+    offers: (name) => (included?.includes(name) ?? true) && !excluded.includes(name),
+  };
+}

@@ -1,0 +1,63 @@
+import { type ContentPart, clipText, isRecord } from '@reins/core';
+
+type Block = Record<string, unknown>;
+
+/** Core and its extensions cut or spill long text. This bounds what they are handed. */
+const MOST_TEXT_LENGTH = 1_000_000;
+/** What every provider takes. A request with any other image would fail, and go on failing. */
+const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+const MOST_IMAGE_LENGTH = 5 * 1024 * 1024;
+const MOST_IMAGES = 8;
+
+const text = (value: string): ContentPart => ({ type: 'text', text: value });
+
+export function recordsIn(list: unknown): Block[] {
+  return Array.isArray(list) ? list.filter(isRecord) : [];
+}
+
+function binary(mediaType: unknown, data: unknown): ContentPart {
+  const base64 = typeof data === 'string' ? data : '';
+  const isShowable =
+    IMAGE_TYPES.includes(String(mediaType)) &&
+    base64.length <= MOST_IMAGE_LENGTH &&
+    /^[A-Za-z0-9+/]+={0,2}$/.test(base64);
+  if (isShowable) return { type: 'image', mediaType: String(mediaType), data: base64 };
+  return text(`[${Buffer.byteLength(base64, 'base64')} bytes of ${mediaType ?? 'binary data'}, which cannot be shown]`);
+}
+
+function resourceParts(resource: Block): ContentPart[] {
+  const body = typeof resource.text === 'string' ? text(resource.text) : binary(resource.mimeType, resource.blob);
+  return [text(`[Resource ${resource.uri}]`), body];
+}
+
+function blockParts(block: Block): ContentPart[] {
+  if (block.type === 'text') return [text(String(block.text ?? ''))];
+  if (block.type === 'image' || block.type === 'audio') return [binary(block.mimeType, block.data)];
+  if (block.type === 'resource' && isRecord(block.resource)) return resourceParts(block.resource);
+  if (block.type === 'resource_link')
+    return [text(`[Link to resource ${block.uri}] ${block.description ?? block.name ?? ''}`)];
+  return [text(`[Content of the unknown type ${block.type}]`)];
+}
+
+/** All the text as one part, and then the images. */
+function bounded(parts: ContentPart[]): ContentPart[] {
+  const lines = parts.flatMap((part) => (part.type === 'text' && part.text ? [part.text] : []));
+  const images = parts.filter((part) => part.type === 'image');
+  if (images.length > MOST_IMAGES) lines.push(`[Only the first ${MOST_IMAGES} of ${images.length} images are shown]`);
+  const joined = lines.join('\n') || (images.length ? '' : '(no output)');
+  return [...(joined ? [text(clipText(joined, MOST_TEXT_LENGTH))] : []), ...images.slice(0, MOST_IMAGES)];
+}
+
+export function toolResultContent({ content, structuredContent }: Block): ContentPart[] {
+  const blocks = recordsIn(content);
+  // A server that sends both is meant to say the same in each.
+  const needsStructured = structuredContent != null && !blocks.some((block) => block.type === 'text' && block.text);
+  return bounded([
+    ...(needsStructured ? [text(JSON.stringify(structuredContent))] : []),
+    ...blocks.flatMap(blockParts),
+  ]);
+}
+
+export function resourceContent({ contents }: Block): ContentPart[] {
+  return bounded(recordsIn(contents).flatMap(resourceParts));
+}

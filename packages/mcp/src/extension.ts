@@ -1,0 +1,37 @@
+import type { Extension, ExtensionSession, Message } from '@reins/core';
+import { mcpCommand } from './command.ts';
+import type { McpManager } from './manager.ts';
+import type { McpServerStatus } from './server.ts';
+
+/** Whether the turn is being resumed at a call that may need an MCP tool, directly or through a sub-agent. */
+function hasOpenCall(messages: readonly Message[]): boolean {
+  const at = messages.findLastIndex((message) => message.role === 'assistant');
+  const calls = messages[at]?.content.filter((part) => part.type === 'tool_call') ?? [];
+  return calls.length > messages.slice(at + 1).filter((message) => message.role === 'tool').length;
+}
+
+function noticeFor({ name, state, error, tools }: McpServerStatus): string | undefined {
+  if (state === 'connecting' && !tools.length)
+    return `The MCP server ${name} is still starting. Its tools will follow.`;
+  return error && `The MCP server ${name} is unavailable. ${error}`;
+}
+
+/** Gives an agent the manager's tools and `/mcp`. It adds no prompt text, and never closes the manager. */
+export function mcpExtension(manager: McpManager): Extension {
+  const told = new WeakMap<ExtensionSession, Set<string>>();
+  return {
+    name: 'mcp',
+    tools: () => manager.tools(),
+    commands: [mcpCommand(manager)],
+    async beforeTurn({ signal }, session) {
+      await manager.prepareTurn(signal);
+      // In a fresh process, an approval must not be spent on a tool that has yet to appear.
+      if (hasOpenCall(session.messages)) await manager.ready({ signal });
+      for (const notice of manager.status().map(noticeFor)) {
+        if (!notice || told.get(session)?.has(notice)) continue;
+        told.set(session, (told.get(session) ?? new Set<string>()).add(notice));
+        session.notify(notice);
+      }
+    },
+  };
+}

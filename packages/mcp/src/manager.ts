@@ -1,0 +1,145 @@
+import { type Logger, ReinsError, silentLogger, type Tool } from '@reins/core';
+import type { Environment } from '@reins/node-kit';
+import type { McpServers } from './config.ts';
+import { describeFault } from './faults.ts';
+import type { McpLogin } from './oauth.ts';
+import type { McpRegistry } from './registry.ts';
+import { resourceTools } from './resource-tools.ts';
+import { type McpServerStatus, Server, type ServerContext } from './server.ts';
+import { waitFor } from './wait.ts';
+
+export interface McpManagerOptions {
+  /** Read once, at construction. */
+  registry?: McpRegistry;
+  /** These win over the registry's by name. */
+  servers?: McpServers;
+  /** For child processes and `$VAR`. Default: the process's. */
+  env?: Environment;
+  /** Values that no child inherits, under any name. */
+  modelKeys?: readonly string[];
+  /** Where stdio servers start, and what a relative `cwd` is relative to. */
+  root?: string;
+  /** OAuth tokens are kept under it. Left out, they last as long as the manager. */
+  home?: string;
+  /** How long after construction a turn still waits for servers that are starting. Default 5,000. */
+  startupWaitMs?: number;
+  fetch?(url: string | URL, init?: RequestInit): Promise<Response>;
+  logger?: Logger;
+}
+
+/** The connections to a set of servers. Any number of agents can share one; whoever made it closes it. */
+export interface McpManager extends AsyncDisposable {
+  /** The same array until a server's list changes. */
+  tools(): readonly Tool[];
+  status(): McpServerStatus[];
+  /** Waits until every server has connected or failed, or for `timeoutMs`. */
+  ready(options?: { timeoutMs?: number; signal?: AbortSignal }): Promise<void>;
+  /** Gives failed servers another try when one is due, waits out `startupWaitMs`, and rejects without a required server. */
+  prepareTurn(signal?: AbortSignal): Promise<void>;
+  /** A call that is under way is cut off. */
+  reconnect(name: string): Promise<McpServerStatus>;
+  login(name: string): Promise<McpLogin>;
+  /** Forgets the server's tokens. */
+  logout(name: string): Promise<void>;
+  /** Resolves once every process has ended. */
+  close(): Promise<void>;
+}
+
+/** Returns at once. The servers start in the background, in parallel. */
+export function createMcpManager(options: McpManagerOptions = {}): McpManager {
+  const {
+    registry,
+    root,
+    home,
+    env = process.env,
+    modelKeys = [],
+    startupWaitMs = 5000,
+    logger = silentLogger,
+  } = options;
+  const patientUntil = performance.now() + startupWaitMs;
+  const lifetime = new AbortController();
+  let servers: Server[] = [];
+  let tools: readonly Tool[] | undefined;
+
+  const withResources = () => servers.filter((server) => server.hasResources);
+  const forResources = resourceTools(withResources);
+  const statuses = () => servers.map((server) => server.status);
+  const allSettled = (chosen: Server[]) => Promise.all(chosen.map((server) => server.settled));
+
+  async function start(): Promise<void> {
+    let listed: McpServers | undefined;
+    try {
+      listed = await registry?.listServers();
+    } catch (error) {
+      logger.warn(`The MCP registry could not be read, so its servers are left out. ${describeFault(error)}`);
+    }
+    if (lifetime.signal.aborted) return;
+    const entries = { ...listed, ...options.servers };
+    const onToolsChanged = () => {
+      tools = undefined;
+    };
+    const serverNames = Object.keys(entries);
+    const context: ServerContext = {
+      env,
+      modelKeys,
+      root,
+      home,
+      logger,
+      serverNames,
+      fetch: options.fetch ?? fetch,
+      onToolsChanged,
+    };
+    servers = serverNames.map((name) => new Server(name, entries[name], context));
+    for (const server of servers) void server.connect();
+  }
+  const closed = new Promise((resolve) => lifetime.signal.addEventListener('abort', resolve));
+  const started = Promise.race([start(), closed]);
+
+  async function serverNamed(name: string): Promise<Server> {
+    await started;
+    const server = servers.find((candidate) => candidate.name === name);
+    if (server) return server;
+    const known = servers.map((other) => other.name).join(', ') || 'none';
+    throw new ReinsError('unknown_mcp_server', `There is no MCP server named ${name}. Configured: ${known}.`);
+  }
+
+  async function ready(limits: { timeoutMs?: number; signal?: AbortSignal } = {}): Promise<void> {
+    await waitFor(
+      started.then(() => allSettled(servers)),
+      limits,
+    );
+  }
+
+  async function close(): Promise<void> {
+    lifetime.abort();
+    await Promise.all(servers.map((server) => server.close()));
+  }
+
+  return {
+    tools() {
+      tools ??= [...servers.flatMap((server) => server.tools), ...(withResources().length ? forResources : [])];
+      return tools;
+    },
+    status: statuses,
+    ready,
+    async prepareTurn(signal) {
+      for (const server of servers) server.retryIfDue();
+      const timeoutMs = patientUntil - performance.now();
+      if (timeoutMs > 0) await ready({ timeoutMs, signal });
+      await waitFor(allSettled(servers.filter((server) => server.required)), { signal });
+      const missing = statuses().find(({ required, state }) => required && state !== 'ready');
+      if (!missing) return;
+      const message = `The required MCP server ${missing.name} is unavailable. ${missing.error ?? 'It is closed.'}`;
+      throw new ReinsError('mcp_server_unavailable', message);
+    },
+    async reconnect(name) {
+      const server = await serverNamed(name);
+      await server.connect();
+      return server.status;
+    },
+    login: async (name) => (await serverNamed(name)).login(),
+    logout: async (name) => (await serverNamed(name)).logout(),
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+}

@@ -1,0 +1,33 @@
+import { createHash } from 'node:crypto';
+
+const LONGEST_NAME = 64;
+const HASH_LENGTH = 8;
+
+const safe = (text: string) => text.replace(/[^A-Za-z0-9_]/gu, '_');
+const isAscii = (text: string) => /^\p{ASCII}*$/u.test(text);
+
+/** Of names that are spelt alike once they are safe, the one that keeps that spelling. */
+function keepsSpelling(name: string, rivals: readonly string[]): boolean {
+  return name === safe(name) || !rivals.some((rival) => rival !== name && safe(rival) === safe(name));
+}
+
+/**
+ * The model's name for a server's tool. It depends on the configured servers, never on which of them are up, so an
+ * approval that waits under a name cannot come to mean another server's tool.
+ */
+export function toolAlias(
+  server: string,
+  tool: string,
+  siblings: { servers: readonly string[]; tools: readonly string[] },
+): string {
+  const plain = `mcp_${safe(server)}_${safe(tool)}`;
+  const isClaimed = siblings.servers.some(
+    (other) => safe(other).length > safe(server).length && plain.startsWith(`mcp_${safe(other)}_`),
+  );
+  const isUnique = !isClaimed && keepsSpelling(server, siblings.servers) && keepsSpelling(tool, siblings.tools);
+  if (isUnique && plain.length <= LONGEST_NAME && isAscii(server + tool)) return plain;
+  const hash = createHash('sha256')
+    .update(JSON.stringify([server, tool]))
+    .digest('hex');
+  return `${plain.slice(0, LONGEST_NAME - HASH_LENGTH - 1)}_${hash.slice(0, HASH_LENGTH)}`;
+}

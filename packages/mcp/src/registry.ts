@@ -1,0 +1,72 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { ConfigError, errorMessage, isRecord, type Logger, silentLogger } from '@reins/core';
+import { readTextFile } from '@reins/node-kit';
+import type { ParseError } from 'jsonc-parser';
+import type { McpServerConfig, McpServers } from './config.ts';
+
+/** Says which servers there are. It hands entries over as written: the manager checks and expands each. */
+export interface McpRegistry {
+  listServers(): Promise<Record<string, McpServerConfig>>;
+}
+
+export function inMemoryMcpRegistry(servers: McpServers = {}): McpRegistry {
+  const snapshot = structuredClone(servers);
+  return { listServers: async () => structuredClone(snapshot) };
+}
+
+export interface FileMcpRegistryOptions {
+  /** Left out, only the user's file is read. */
+  root?: string;
+  /** Default: the user's home folder. */
+  home?: string;
+  /** Whether the project's file counts. Default true. */
+  trustProject?: boolean;
+  logger?: Logger;
+}
+
+/** Reads `~/.reins/mcp.json`, and then `.reins/mcp.json`, which can add servers and override none. */
+export function fileMcpRegistry(options: FileMcpRegistryOptions = {}): McpRegistry {
+  const { root, home = homedir(), trustProject = true, logger = silentLogger } = options;
+  const [userFile, projectFile] = [home, root ?? home].map((folder) => join(resolve(folder), '.reins', 'mcp.json')) as [
+    string,
+    string,
+  ];
+  const read = (path: string) =>
+    readServers(path).catch((error): McpServers => {
+      logger.warn(`${errorMessage(error)} Its MCP servers are left out.`);
+      return {};
+    });
+
+  return {
+    async listServers() {
+      const ofUser = await read(userFile);
+      if (projectFile === userFile) return ofUser;
+      const ofProject = await read(projectFile);
+      if (!trustProject) {
+        if (Object.keys(ofProject).length) logger.warn(`${projectFile} is ignored, since the project is not trusted.`);
+        return ofUser;
+      }
+      for (const name of Object.keys(ofProject).filter((key) => Object.hasOwn(ofUser, key))) {
+        logger.warn(`The MCP server ${name} in ${projectFile} is ignored, since ${userFile} has one of that name.`);
+      }
+      return { ...ofProject, ...ofUser };
+    },
+  };
+}
+
+/** Editors allow comments and trailing commas in this file, and some call the map `servers`. */
+async function readServers(path: string): Promise<McpServers> {
+  const text = await readTextFile(path);
+  if (!text?.trim()) return {};
+  const { parse, printParseErrorCode } = await import('jsonc-parser');
+  const errors: ParseError[] = [];
+  const file: unknown = parse(text, errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split('\n').length;
+    throw new ConfigError(`${path} is not valid JSON: ${printParseErrorCode(errors[0].error)} in line ${line}.`);
+  }
+  const servers = isRecord(file) && (file.mcpServers ?? file.servers ?? (Object.keys(file).length ? undefined : {}));
+  if (!isRecord(servers)) throw new ConfigError(`${path} must have the form {"mcpServers": {"name": {…}}}.`);
+  return servers as McpServers;
+}
