@@ -1,0 +1,95 @@
+import { closeSync, fdatasync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { ConfigError, type Extension, type ExtensionSession, errorMessage, ReinsError, toMetadata } from '@reins/core';
+import { ensureStateDirectory } from '@reins/node-kit';
+import { appendText, openForAppend, pruneJsonlFiles } from './state-files.ts';
+
+export interface LedgerOptions {
+  /** Gets one `<executionId>.jsonl` for each run. Any number of agents and processes can share it. */
+  directory: string;
+  /** Default 30. */
+  maxAgeDays?: number;
+  /** Default 1,000. */
+  maxFiles?: number;
+}
+
+const LEDGER_VERSION = 1;
+const HOUR_MS = 3_600_000;
+
+/** A metadata-only record of each execution. While it cannot be written, no write tool runs. */
+export function ledgerExtension({ directory: given, maxAgeDays = 30, maxFiles = 1000 }: LedgerOptions): Extension {
+  if (!given) throw new ConfigError('The ledger needs a directory.');
+  if (!(maxAgeDays > 0 && maxFiles >= 1))
+    throw new ConfigError("The ledger's maxAgeDays and maxFiles must be positive.");
+  const directory = resolve(given);
+  const pathOf = (executionId: string) => join(directory, `${executionId}.jsonl`);
+  /** By execution: lines that the disk refused. They go out ahead of the next one, so a record has no gaps. */
+  const unwritten = new Map<string, string>();
+  let prunedAt = -Infinity;
+  let pruning: Promise<void> | undefined;
+
+  function append(executionId: string, sessionId: string, record: object): void {
+    const line = JSON.stringify({ v: LEDGER_VERSION, at: new Date().toISOString(), sessionId, ...record });
+    const text = `${unwritten.get(executionId) ?? ''}${line}\n`;
+    try {
+      appendText(pathOf(executionId), text);
+      unwritten.delete(executionId);
+    } catch (error) {
+      // The failed write may have left half a line.
+      unwritten.set(executionId, text.startsWith('\n') ? text : `\n${text}`);
+      throw error;
+    }
+  }
+
+  function tidy({ logger }: ExtensionSession): void {
+    if (Date.now() - prunedAt < HOUR_MS) return;
+    prunedAt = Date.now();
+    const work = async () => {
+      ensureStateDirectory(directory);
+      await pruneJsonlFiles(directory, maxFiles, maxAgeDays * 24 * HOUR_MS);
+    };
+    pruning = work().catch((error) =>
+      logger.warn('Old ledger files could not be removed.', { error: errorMessage(error) }),
+    );
+  }
+
+  return {
+    name: 'ledger',
+    onEvent(event, session) {
+      const { executionId } = event;
+      const metadata = executionId && toMetadata(event);
+      if (!metadata) return;
+      const begins = event.type === 'turn_begin';
+      const wasFailing = unwritten.has(executionId);
+      try {
+        append(executionId, session.sessionId, begins ? { ...metadata, mode: session.permissionMode } : metadata);
+        if (begins) tidy(session);
+      } catch (error) {
+        if (!wasFailing)
+          session.logger.warn('The ledger cannot be written.', { executionId, error: errorMessage(error) });
+      }
+      if (event.type === 'turn_end') unwritten.delete(executionId);
+    },
+    async beforeExecute({ sideEffect, executionId, sessionId, callId, name }) {
+      if (!sideEffect) return;
+      try {
+        append(executionId, sessionId, { type: 'write_intent', executionId, callId, name });
+        await flushToDisk(pathOf(executionId));
+      } catch (cause) {
+        const message = `No write may run while the ledger in ${directory} cannot be written: ${errorMessage(cause)}`;
+        throw new ReinsError('ledger_unavailable', message, { cause });
+      }
+    },
+    close: () => pruning,
+  };
+}
+
+async function flushToDisk(path: string): Promise<void> {
+  const file = openForAppend(path);
+  try {
+    await promisify(fdatasync)(file);
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,184 @@
+import type * as Otel from '@opentelemetry/api';
+import {
+  ConfigError,
+  type EventMetadata,
+  type Extension,
+  type ExtensionSession,
+  type TokenCounts,
+  toMetadata,
+} from '@reins/core';
+
+export interface OtelOptions {
+  /**
+   * An OpenTelemetry `Tracer`; by default the global provider's. It is typed by its shape, so that these
+   * declarations compile without the optional peer.
+   */
+  tracer?: { startSpan(name: string): unknown };
+}
+
+type Api = Pick<typeof Otel, 'context' | 'trace' | 'SpanKind' | 'SpanStatusCode'>;
+
+/** Spans by the GenAI semantic conventions, made of metadata alone, under the span that is active at `run()`. */
+export function otelExtension({ tracer }: OtelOptions = {}): Extension {
+  const trees = new WeakMap<ExtensionSession, SpanTree>();
+  return {
+    name: 'otel',
+    async start(session) {
+      const api = await import('@opentelemetry/api').catch((cause) => {
+        throw new ConfigError('otelExtension needs the package @opentelemetry/api. Install it.', { cause });
+      });
+      trees.set(session, new SpanTree(api, (tracer as Otel.Tracer) ?? api.trace.getTracer('reins'), session.sessionId));
+    },
+    onEvent(event, session) {
+      const metadata = toMetadata(event);
+      if (metadata) trees.get(session)?.record(metadata);
+    },
+  };
+}
+
+/** Within one agent, a conversation is named by the call that spawned it. */
+const MAIN = '';
+
+/** One agent's open spans. */
+class SpanTree {
+  readonly #api: Api;
+  readonly #tracer: Otel.Tracer;
+  readonly #sessionId: string;
+  /** By conversation. */
+  readonly #agents = new Map<string, Otel.Span>();
+  readonly #chats = new Map<string, Otel.Span>();
+  /** By call. */
+  readonly #tools = new Map<string, { span: Otel.Span; conversation: string }>();
+
+  constructor(api: Api, tracer: Otel.Tracer, sessionId: string) {
+    this.#api = api;
+    this.#tracer = tracer;
+    this.#sessionId = sessionId;
+  }
+
+  record(event: EventMetadata): void {
+    const conversation = event.parentCallId ?? MAIN;
+    const agent = this.#agents.get(conversation);
+    switch (event.type) {
+      case 'turn_begin':
+        if (conversation === MAIN)
+          this.#agents.set(MAIN, this.#start(event, 'invoke_agent', '', undefined, { 'reins.resumed': event.resumed }));
+        break;
+      case 'turn_end':
+        if (conversation === MAIN) this.#endConversation(MAIN, event);
+        break;
+      case 'subagent_start': {
+        const parent = this.#tools.get(event.callId)?.span ?? this.#agents.get(MAIN);
+        const attributes = { 'gen_ai.agent.name': event.name, 'reins.background': event.background };
+        this.#agents.set(event.callId, this.#start(event, 'invoke_agent', event.name, parent, attributes));
+        break;
+      }
+      case 'subagent_end':
+        this.#endConversation(event.callId, event);
+        break;
+      case 'model_call_started': {
+        const model = { 'gen_ai.provider.name': event.provider, 'gen_ai.request.model': event.model };
+        agent?.setAttributes(model);
+        this.#chats.get(conversation)?.end();
+        this.#chats.set(
+          conversation,
+          this.#start(event, 'chat', event.model, agent, { ...model, 'reins.purpose': event.purpose }),
+        );
+        break;
+      }
+      case 'model_call_retried':
+        this.#chats.get(conversation)?.addEvent('reins.retry', detailsOf(event));
+        break;
+      case 'model_call_completed':
+        this.#end(take(this.#chats, conversation), undefined, {
+          'gen_ai.response.finish_reasons': [event.finish],
+          'gen_ai.response.time_to_first_chunk': event.firstTokenMs && event.firstTokenMs / 1000,
+          ...tokenAttributes(event.usage),
+        });
+        break;
+      case 'model_call_failed':
+        this.#end(take(this.#chats, conversation), event.code, {});
+        break;
+      case 'tool_start': {
+        const span = this.#start(event, 'execute_tool', event.name, agent, {
+          'gen_ai.tool.name': event.name,
+          'gen_ai.tool.call.id': event.callId,
+          'gen_ai.tool.type': 'function',
+          'reins.side_effect': event.sideEffect,
+        });
+        this.#tools.set(event.callId, { span, conversation });
+        break;
+      }
+      case 'tool_complete': {
+        const error = event.outcome === 'ok' ? undefined : event.outcome;
+        this.#end(take(this.#tools, event.callId)?.span, error, { 'reins.outcome': event.outcome });
+        break;
+      }
+      default:
+        agent?.addEvent(`reins.${event.type}`, detailsOf(event));
+    }
+  }
+
+  #start(
+    event: EventMetadata,
+    operation: string,
+    subject: string,
+    parent: Otel.Span | undefined,
+    attributes: Otel.Attributes,
+  ): Otel.Span {
+    const { context, trace, SpanKind } = this.#api;
+    const options = {
+      kind: operation === 'chat' ? SpanKind.CLIENT : SpanKind.INTERNAL,
+      attributes: {
+        'gen_ai.operation.name': operation,
+        'gen_ai.conversation.id': this.#sessionId,
+        'reins.execution_id': event.executionId,
+        ...attributes,
+      },
+    };
+    const within = parent ? trace.setSpan(context.active(), parent) : context.active();
+    return this.#tracer.startSpan(`${operation} ${subject}`.trim(), options, within);
+  }
+
+  #end(span: Otel.Span | undefined, error: string | undefined, attributes: Otel.Attributes): void {
+    if (error) span?.setAttribute('error.type', error).setStatus({ code: this.#api.SpanStatusCode.ERROR });
+    span?.setAttributes(attributes).end();
+  }
+
+  #endConversation(
+    conversation: string,
+    { status, reason, usage }: Extract<EventMetadata, { type: 'turn_end' | 'subagent_end' }>,
+  ): void {
+    // A call whose sub-agent suspended has no completion in this run.
+    for (const [callId, call] of this.#tools) {
+      if (call.conversation === conversation) take(this.#tools, callId)?.span.end();
+    }
+    take(this.#chats, conversation)?.end();
+    const error = status === 'failed' || status === 'interrupted' ? reason : undefined;
+    this.#end(take(this.#agents, conversation), error, {
+      'reins.status': status,
+      'reins.reason': reason,
+      ...tokenAttributes(usage.complete ? usage : undefined),
+    });
+  }
+}
+
+function take<Value>(map: Map<string, Value>, key: string): Value | undefined {
+  const value = map.get(key);
+  map.delete(key);
+  return value;
+}
+
+function detailsOf({ type, time, executionId, parentCallId, ...details }: EventMetadata): Otel.Attributes {
+  return details as Otel.Attributes;
+}
+
+function tokenAttributes(usage: Partial<TokenCounts> = {}): Otel.Attributes {
+  return {
+    'gen_ai.usage.input_tokens': usage.inputTokens,
+    'gen_ai.usage.output_tokens': usage.outputTokens,
+    'gen_ai.usage.reasoning.output_tokens': usage.reasoningTokens,
+    'gen_ai.usage.cache_read.input_tokens': usage.cacheReadTokens,
+    'gen_ai.usage.cache_creation.input_tokens': usage.cacheWriteTokens,
+  };
+}

@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from 'node:util';
+import { asRecorded, type Prompt } from './format.ts';
+import type { Fate, RecordedCall } from './script.ts';
+import { excerpt } from './timeline.ts';
+
+export interface ReplayDifference {
+  /**
+   * `permission`: the gate says something else. `schema`: a call no longer fits its tool, or fits at last.
+   * `prompt`: the instructions changed. `tools`: what the model is offered changed. `ending`: the turn stops elsewhere.
+   */
+  kind: 'permission' | 'schema' | 'prompt' | 'tools' | 'ending';
+  message: string;
+  /** From 1. */
+  turn: number;
+  /** The `seq` of the recorded event. */
+  seq: number;
+  tool?: string;
+}
+
+export type Finding = Omit<ReplayDifference, 'turn' | 'seq'>;
+
+const VERDICTS = { allow: 'allowed', ask: 'put to a person', deny: 'denied' };
+const EXCERPT_LEAD = 40;
+
+export function compareCall(recorded: RecordedCall, today: Fate): Finding | undefined {
+  const call = `${excerpt(recorded.name)} ${excerpt(JSON.stringify(recorded.arguments))}`;
+  const found = (kind: Finding['kind'], message: string) => ({
+    kind,
+    tool: recorded.name,
+    message: `${call} ${message}`,
+  });
+  if (!recorded.verdict) {
+    const fitsNow = recorded.outcome === 'error' && today.verdict;
+    return fitsNow
+      ? found('schema', `was rejected as invalid, and now fits and is ${VERDICTS[fitsNow.outcome]}.`)
+      : undefined;
+  }
+  if (today.outcome === 'error' && !today.started && (!today.verdict || recorded.started)) {
+    const caveat = JSON.stringify(recorded.arguments).includes('[REDACTED:')
+      ? ' (Its recorded arguments are redacted.)'
+      : '';
+    return found('schema', `no longer fits today's tools: ${excerpt(today.result ?? '')}${caveat}`);
+  }
+  if (!today.verdict) return undefined;
+  // No write is left unknown in a replay, so none makes a later call ask.
+  const askedForUnknownWrite = recorded.verdict.source === 'unknown_write';
+  const was = recorded.verdict.outcome;
+  const deniedLater = recorded.started && today.outcome === 'denied';
+  const now = deniedLater ? 'deny' : today.verdict.outcome;
+  if (now === was || (askedForUnknownWrite && now === 'allow')) return undefined;
+  return found('permission', `was ${VERDICTS[was]}, and is now ${VERDICTS[now]}: ${excerpt(today.reason ?? '')}`);
+}
+
+export function comparePrompts(recorded: Prompt, given: Prompt): Finding[] {
+  const today = asRecorded({ system: given.system, tools: given.tools });
+  const findings: Finding[] = [];
+  if (today.system !== recorded.system)
+    findings.push({ kind: 'prompt', message: describeChange(recorded.system, today.system) });
+  for (const name of new Set([...recorded.tools, ...today.tools].map((tool) => tool.name))) {
+    const [before, after] = [recorded, today].map(({ tools }) => tools.find((tool) => tool.name === name));
+    if (isDeepStrictEqual(before, after)) continue;
+    const edit = before?.description === after?.description ? 'has another schema' : 'has another description';
+    const change = before && after ? edit : before ? 'is no longer offered' : 'is new';
+    findings.push({ kind: 'tools', tool: name, message: `The tool ${excerpt(name)} ${change}.` });
+  }
+  return findings;
+}
+
+function describeChange(before: string, after: string): string {
+  let index = 0;
+  while (before[index] === after[index]) index++;
+  const lines = before.slice(0, index).split('\n');
+  const start = index - Math.min(EXCERPT_LEAD, lines.at(-1)?.length ?? 0);
+  return `The prompt changed at line ${lines.length}: it was "${excerpt(before.slice(start))}", and is now "${excerpt(after.slice(start))}".`;
+}

@@ -1,0 +1,189 @@
+import {
+  type AgentEvent,
+  type AssistantPart,
+  type ContentPart,
+  type DetailedDecision,
+  type Json,
+  type JsonObject,
+  type LlmReply,
+  type PermissionMode,
+  type ReplyPart,
+  type ToolOutcome,
+  textOf,
+} from '@reins/core';
+import type { Prompt, ReplayRecord } from './format.ts';
+
+/** What became of a call: in the recording, or today. */
+export interface Fate {
+  /** The gate's first word on it. There is none for a call that could not be read. */
+  verdict?: { outcome: 'allow' | 'ask' | 'deny'; source: string };
+  /** The gate's latest. */
+  reason?: string;
+  started?: boolean;
+  outcome?: ToolOutcome;
+  result?: string;
+}
+
+export interface RecordedCall extends Fate {
+  id: string;
+  seq: number;
+  name: string;
+  arguments: JsonObject;
+  answer?: DetailedDecision;
+  child?: Conversation;
+  /** Where the mode was switched before this call was over. */
+  modeAfter?: PermissionMode;
+}
+
+export interface Step {
+  seq: number;
+  reply: LlmReply;
+  prompt?: Prompt;
+  /** Where the mode was switched while the model was writing this reply. */
+  mode?: PermissionMode;
+}
+
+export interface Conversation {
+  name: string;
+  steps: Step[];
+  calls: RecordedCall[];
+}
+
+/** A request and all its resumes. */
+export interface Turn extends Conversation {
+  input: ContentPart[];
+  context?: Json;
+  before: { cleared?: boolean; mode?: PermissionMode };
+  ending?: { seq: number; reason: string };
+}
+
+type CallEvent = Extract<AgentEvent, { type: 'permission_decision' | 'tool_start' | 'tool_complete' }>;
+
+export function noteFate(fate: Fate, event: CallEvent): void {
+  if (event.type === 'permission_decision') {
+    fate.verdict ??= { outcome: event.source === 'approval' ? 'ask' : event.outcome, source: event.source };
+    fate.reason = event.reason;
+  } else if (event.type === 'tool_start') {
+    fate.started = true;
+  } else {
+    fate.outcome = event.outcome;
+    fate.result = textOf(event.content);
+  }
+}
+
+/** Sorts a recording's events into what the model, the person and the tools did in each turn. */
+export function toScript(records: readonly ReplayRecord[]): Turn[] {
+  const turns: Turn[] = [];
+  const calls = new Map<string, RecordedCall>();
+  const children = new Map<string, Conversation>();
+  let before: Turn['before'] = {};
+  let prompt: Prompt | undefined;
+  let inTurn = false;
+
+  function addStep(
+    conversation: Conversation,
+    seq: number,
+    parts: readonly AssistantPart[],
+    rest: Omit<LlmReply, 'content'>,
+  ) {
+    for (const part of parts) {
+      if (part.type !== 'tool_call') continue;
+      const call = { id: part.id, seq, name: part.name, arguments: part.arguments };
+      calls.set(call.id, call);
+      conversation.calls.push(call);
+    }
+    const step: Step = { seq, reply: { content: parts.map(toReplyPart), ...rest } };
+    conversation.steps.push(step);
+    return step;
+  }
+
+  for (const record of records) {
+    const turn = turns.at(-1);
+    const conversation = record.parentCallId ? children.get(record.parentCallId) : turn;
+    switch (record.type) {
+      case 'prompt':
+        prompt = record;
+        break;
+      case 'clear':
+        before.cleared = true;
+        break;
+      case 'mode_changed': {
+        const call = turn?.calls.find(({ verdict, outcome }) => verdict && !outcome);
+        if (call) call.modeAfter = record.mode;
+        else before.mode = record.mode;
+        break;
+      }
+      case 'turn_begin':
+        if (record.parentCallId) break;
+        inTurn = true;
+        if (turn && record.resumed) break;
+        turns.push({ name: 'main', input: record.input, context: record.context, before, steps: [], calls: [] });
+        before = {};
+        break;
+      case 'turn_end':
+        if (record.parentCallId || !turn) break;
+        inTurn = false;
+        turn.ending = { seq: record.seq, reason: record.reason };
+        break;
+      case 'subagent_start': {
+        // A background task has an id of its own, and belongs to the call that has just started.
+        const launcher = inTurn ? turn?.calls.findLast((call) => call.started && !call.child) : undefined;
+        const call = record.background ? launcher : calls.get(record.callId);
+        if (!call) break;
+        call.child ??= { name: record.name, steps: [], calls: [] };
+        children.set(record.callId, call.child);
+        break;
+      }
+      case 'model_call_completed':
+        if (conversation && record.purpose === 'reply') {
+          const step = addStep(conversation, record.seq, record.message.content, {
+            finish: record.finish,
+            usage: record.usage,
+          });
+          if (conversation !== turn) break;
+          Object.assign(step, { prompt, mode: before.mode });
+          before = {};
+        }
+        break;
+      case 'permission_decision':
+      case 'tool_start':
+      case 'tool_complete': {
+        if (conversation && record.type !== 'tool_complete' && !calls.has(record.callId)) {
+          // A resumed turn: the reply that made this call came before the recording.
+          const part = {
+            type: 'tool_call',
+            id: record.callId,
+            name: record.name,
+            arguments: record.arguments,
+          } as const;
+          addStep(conversation, record.seq, [part], { finish: 'stop', usage: { inputTokens: 0, outputTokens: 0 } });
+        }
+        const call = calls.get(record.callId);
+        if (!call) break;
+        noteFate(call, record);
+        if (record.type === 'permission_decision' && record.source === 'approval') call.answer = answerOf(call, record);
+      }
+    }
+  }
+  return turns;
+}
+
+function answerOf(
+  call: RecordedCall,
+  decision: Extract<ReplayRecord, { type: 'permission_decision' }>,
+): DetailedDecision {
+  const edited = JSON.stringify(decision.arguments) !== JSON.stringify(call.arguments);
+  return {
+    approve: decision.outcome === 'allow',
+    by: decision.by,
+    remember: decision.remember,
+    arguments: edited ? decision.arguments : undefined,
+  };
+}
+
+/** The recorded id travels as the provider's, which is how today's call is matched with it. */
+function toReplyPart(part: AssistantPart): ReplyPart {
+  if (part.type !== 'tool_call') return part;
+  const text = part.invalidArguments ? '{' : JSON.stringify(part.arguments);
+  return { type: 'tool_call', providerId: part.id, name: part.name, arguments: text };
+}
