@@ -1,0 +1,98 @@
+import { type ExtensionSession, type Tool, ToolError } from '@reins/core';
+import { briefing } from './briefing.ts';
+import { type AgentDefinition, toolNameOf } from './definitions.ts';
+import { runReport, taskLine, taskReport } from './reports.ts';
+import type { SessionTasks } from './session-tasks.ts';
+import { type BackgroundTask, isActive } from './task-file.ts';
+
+export type TasksOf = (session: ExtensionSession) => SessionTasks;
+
+const LONGEST_WAIT_SECONDS = 1800;
+
+const TASK = {
+  type: 'string',
+  pattern: '\\S',
+  description: 'All that it needs to know, and what to report. It sees little of this conversation.',
+};
+const IN_BACKGROUND = {
+  type: 'boolean',
+  description: 'Returns an id at once. Whatever needs approval is then refused.',
+};
+
+/** It has no `sideEffect` of its own: each of its child's calls passes the gate. */
+export function agentTool(
+  definition: AgentDefinition,
+  tasksOf: TasksOf | undefined,
+): Tool<{ task: string; run_in_background?: boolean }> {
+  return {
+    name: toolNameOf(definition),
+    description: `Hands a task to the sub-agent ${definition.name}. ${definition.description}`,
+    parameters: {
+      type: 'object',
+      properties: { task: TASK, ...(tasksOf && { run_in_background: IN_BACKGROUND }) },
+      required: ['task'],
+      additionalProperties: false,
+    },
+    sequential: true,
+    async execute({ task, run_in_background }, { session, context, spawn }) {
+      if (run_in_background && tasksOf) {
+        const id = await tasksOf(session).launch(definition, task, context);
+        return `Started background agent ${id}. You will be told when it ends; check_background_agent can wait for it.`;
+      }
+      const result = await spawn(briefing(definition, task, session.messages));
+      const report = runReport(definition.name, result);
+      if (result.status === 'completed' || result.status === 'suspended') return report;
+      throw new ToolError(report);
+    },
+  };
+}
+
+export function backgroundTools(tasksOf: TasksOf): Tool[] {
+  async function find(session: ExtensionSession, id: string): Promise<BackgroundTask> {
+    const task = await tasksOf(session).get(id);
+    if (!task) throw new ToolError(`There is no background agent ${id}. check_background_agent with no id lists them.`);
+    return task;
+  }
+
+  const check: Tool<{ agent_id?: string; wait_seconds?: number }> = {
+    name: 'check_background_agent',
+    description: "Gives a background agent's status, and its result once it has ended. With no id, lists them.",
+    parameters: {
+      type: 'object',
+      properties: {
+        agent_id: { type: 'string' },
+        wait_seconds: {
+          type: 'number',
+          minimum: 0,
+          description: `How long to wait for it to end; at most ${LONGEST_WAIT_SECONDS}.`,
+        },
+      },
+    },
+    async execute({ agent_id, wait_seconds = 0 }, { session, signal }) {
+      const id = agent_id?.trim();
+      if (!id) {
+        const own = (await tasksOf(session).list()).filter((task) => task.sessionId === session.sessionId);
+        return own.map(taskLine).join('\n') || 'There are no background agents.';
+      }
+      await tasksOf(session).wait(id, Math.min(wait_seconds, LONGEST_WAIT_SECONDS) * 1000, signal);
+      return taskReport(await find(session, id));
+    },
+  };
+
+  const cancel: Tool<{ agent_id: string }> = {
+    name: 'cancel_background_agent',
+    description: 'Stops a background agent. What it has already changed stays changed.',
+    parameters: { type: 'object', properties: { agent_id: { type: 'string' } }, required: ['agent_id'] },
+    sequential: true,
+    async execute({ agent_id }, { session }) {
+      const id = agent_id.trim();
+      await tasksOf(session).cancel(id);
+      const task = await find(session, id);
+      if (isActive(task))
+        throw new ToolError(`Background agent ${id} belongs to another process, and cannot be stopped from here.`);
+      return taskReport(task);
+    },
+  };
+
+  return [check, cancel];
+}
