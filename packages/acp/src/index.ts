@@ -1,0 +1,3 @@
+export type { McpServerEntry } from './mcp-servers.ts';
+export type { OpenAgent, OpenAgentRequest } from './open-sessions.ts';
+export { type ServeAcpOptions, serveAcp } from './serve.ts';

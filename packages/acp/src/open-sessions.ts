@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto';
+import { stat } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import type { AgentContext, LoadSessionRequest, NewSessionRequest } from '@agentclientprotocol/sdk';
+import type { Awaitable, Transport } from '@reins/core';
+import { editorTransport } from './editor-transport.ts';
+import { AcpError } from './errors.ts';
+import { type McpServerEntry, toMcpConfig } from './mcp-servers.ts';
+import { Outbox } from './outbox.ts';
+import { Session } from './session.ts';
+import { SessionView } from './session-view.ts';
+import type { EditorAgent } from './settings.ts';
+
+export interface OpenAgentRequest {
+  /** An absolute path to a folder that exists. */
+  cwd: string;
+  /** Safe as a file name. With a session store, the agent of a loaded session finds its history under it. */
+  sessionId: string;
+  /** The editor's, for this session alone. */
+  mcpServers: Record<string, McpServerEntry>;
+  transport: Transport;
+}
+
+/** Builds one session's agent, which the server closes. A `ConfigError` that names an API key means no credentials. */
+export type OpenAgent = (request: OpenAgentRequest) => Awaitable<EditorAgent>;
+
+const SESSION_ID = /^\w[\w.-]{0,127}$/;
+
+const notFound = (sessionId: string) => new AcpError('invalidParams', `Session not found: ${sessionId}`);
+
+/** The sessions of one connection. */
+export class OpenSessions {
+  readonly #openAgent: OpenAgent;
+  /** A session is here from the moment that it starts to open, so that it is opened once and always closed. */
+  readonly #sessions = new Map<string, Promise<Session>>();
+
+  constructor(openAgent: OpenAgent) {
+    this.#openAgent = openAgent;
+  }
+
+  get(sessionId: string): Promise<Session> {
+    return this.#sessions.get(sessionId) ?? Promise.reject(notFound(sessionId));
+  }
+
+  async create(request: NewSessionRequest, client: AgentContext): Promise<{ sessionId: string; session: Session }> {
+    const sessionId = randomUUID();
+    return { sessionId, session: await this.#open({ ...request, sessionId }, client) };
+  }
+
+  async load(request: LoadSessionRequest, client: AgentContext): Promise<Session> {
+    const { sessionId } = request;
+    if (!SESSION_ID.test(sessionId)) throw notFound(sessionId);
+    const alreadyOpen = this.#sessions.get(sessionId);
+    const session = await (alreadyOpen ?? this.#open(request, client));
+    try {
+      if ((await session.replayHistory()) || alreadyOpen) return session;
+      throw notFound(sessionId);
+    } catch (error) {
+      if (!alreadyOpen) await this.close(sessionId);
+      throw error;
+    }
+  }
+
+  async close(sessionId: string): Promise<void> {
+    const session = this.get(sessionId);
+    this.#sessions.delete(sessionId);
+    await (await session).close();
+  }
+
+  async closeAll(): Promise<void> {
+    await Promise.allSettled([...this.#sessions.keys()].map((sessionId) => this.close(sessionId)));
+  }
+
+  #open(request: LoadSessionRequest, client: AgentContext): Promise<Session> {
+    const session = this.#build(request, client);
+    this.#sessions.set(request.sessionId, session);
+    session.catch(() => this.#sessions.delete(request.sessionId));
+    return session;
+  }
+
+  async #build({ cwd, sessionId, mcpServers }: LoadSessionRequest, client: AgentContext): Promise<Session> {
+    const folder = isAbsolute(cwd) ? await stat(cwd).catch(() => undefined) : undefined;
+    if (!folder?.isDirectory())
+      throw new AcpError('invalidParams', `cwd must be the absolute path of a folder, and "${cwd}" is not.`);
+    const outbox = new Outbox((update) => client.notify('session/update', { sessionId, update }));
+    const view = new SessionView(cwd, (update) => outbox.send(update));
+    const editor = editorTransport(client, sessionId, view, outbox);
+    let session: Session | undefined;
+    const transport: Transport = {
+      ...editor,
+      emit(event) {
+        editor.emit?.(event);
+        if (session && event.type === 'mode_changed') {
+          outbox.send({ sessionUpdate: 'config_option_update', configOptions: session.settings.configOptions });
+        }
+      },
+    };
+    const agent = await this.#openAgent({ cwd, sessionId, mcpServers: toMcpConfig(mcpServers), transport });
+    session = new Session(agent, view, outbox);
+    return session;
+  }
+}

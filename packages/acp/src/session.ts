@@ -1,0 +1,92 @@
+import type { ContentBlock, StopReason } from '@agentclientprotocol/sdk';
+import type { ContentPart } from '@reins/core';
+import { availableCommands, describeWrites, runCommand } from './commands.ts';
+import { AcpError } from './errors.ts';
+import type { Outbox } from './outbox.ts';
+import { stopReasonOf, toInput } from './prompt.ts';
+import type { SessionView } from './session-view.ts';
+import { type EditorAgent, SessionSettings } from './settings.ts';
+
+/** One thread in the editor, and its agent. */
+export class Session {
+  readonly settings: SessionSettings;
+  readonly #agent: EditorAgent;
+  readonly #view: SessionView;
+  readonly #outbox: Outbox;
+  #turn: AbortController | undefined;
+
+  constructor(agent: EditorAgent, view: SessionView, outbox: Outbox) {
+    this.settings = new SessionSettings(agent);
+    this.#agent = agent;
+    this.#view = view;
+    this.#outbox = outbox;
+  }
+
+  /** Sends the conversation so far. False when there is none. */
+  async replayHistory(): Promise<boolean> {
+    this.#requireIdle();
+    let page = await this.#agent.history();
+    if (page.messages.length === 0 && !page.next) return false;
+    for (;;) {
+      for (const message of page.messages) this.#view.showMessage(message);
+      await this.#outbox.flush();
+      if (!page.next) break;
+      page = await this.#agent.history({ after: page.next });
+    }
+    this.#view.closeOpenCalls();
+    const { writes } = await this.#agent.pending();
+    if (writes.length > 0) this.#view.remark(describeWrites(writes));
+    await this.#outbox.flush();
+    return true;
+  }
+
+  announceCommands(): void {
+    this.#outbox.send({
+      sessionUpdate: 'available_commands_update',
+      availableCommands: availableCommands(this.#agent),
+    });
+  }
+
+  async prompt(blocks: readonly ContentBlock[], requestSignal: AbortSignal): Promise<StopReason> {
+    this.#requireIdle();
+    const input = toInput(blocks);
+    this.#turn = new AbortController();
+    try {
+      const answer = await runCommand(this.#agent, input);
+      if (answer === undefined) return await this.#run(input, AbortSignal.any([this.#turn.signal, requestSignal]));
+      this.#view.say(answer);
+      return 'end_turn';
+    } finally {
+      this.#view.closeOpenCalls();
+      await this.#outbox.flush();
+      this.#turn = undefined;
+    }
+  }
+
+  cancel(): void {
+    this.#turn?.abort();
+  }
+
+  async close(): Promise<void> {
+    this.cancel();
+    await this.#agent.close();
+  }
+
+  async #run(input: ContentPart[], signal: AbortSignal): Promise<StopReason> {
+    let result = await this.#agent.run(input, { signal });
+    if (result.status === 'suspended') {
+      // The approvals are an earlier process's. The person has moved on, so they lapse.
+      await this.#agent.cancel();
+      result = await this.#agent.run(input, { signal });
+    }
+    if (result.reason === 'write_result_unknown') this.#view.remark(describeWrites(result.pendingWrites));
+    else if (result.status === 'interrupted' && result.error) this.#view.remark(result.error);
+    // The protocol wants `cancelled` after a cancel, whatever else went wrong.
+    return signal.aborted ? 'cancelled' : stopReasonOf(result);
+  }
+
+  #requireIdle(): void {
+    if (this.#turn)
+      throw new AcpError('invalidRequest', 'This session is in a turn. Wait for it to end, or cancel it.');
+  }
+}
