@@ -1,0 +1,2 @@
+export type { ClientOptions } from '@reins/provider-kit';
+export { anthropicMessages } from './client.ts';

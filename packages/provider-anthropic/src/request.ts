@@ -1,0 +1,72 @@
+import type {
+  Base64ImageSource,
+  ContentBlockParam,
+  ImageBlockParam,
+  MessageCreateParamsStreaming,
+  MessageParam,
+  TextBlockParam,
+  Tool,
+} from '@anthropic-ai/sdk/resources/messages';
+import type { AssistantMessage, AssistantPart, ContentPart, ToolMessage, UserMessage } from '@reins/core';
+import type { CacheMarker, Encoding, RequestHead } from '@reins/provider-kit';
+
+export function fields(head: RequestHead): Omit<MessageCreateParamsStreaming, 'messages'> {
+  const { model, system, systemMarker, toolMarker, quirks } = head;
+  const tools = head.tools.map(({ name, description, parameters }): Tool => {
+    return { name, description, input_schema: parameters as Tool.InputSchema };
+  });
+  return {
+    model,
+    stream: true,
+    max_tokens: quirks.maxTokens,
+    tools: tools.length > 0 ? markLast(tools, toolMarker) : undefined,
+    system:
+      system && systemMarker ? [{ type: 'text', text: system, cache_control: systemMarker }] : system || undefined,
+  };
+}
+
+/** One message, since every result must be in the message that follows its call, and before any text. */
+export function userItems(
+  messages: readonly (ToolMessage | UserMessage)[],
+  { wireId, marker, reminder }: Encoding,
+): MessageParam[] {
+  const blocks = messages.flatMap((message): ContentBlockParam | ContentBlockParam[] => {
+    if (message.role === 'user') return message.content.map(contentBlock);
+    const { callId, content, isError } = message;
+    const only = content.length === 1 ? content[0] : undefined;
+    return {
+      type: 'tool_result',
+      tool_use_id: wireId(callId),
+      content: only?.type === 'text' ? only.text : content.map(contentBlock),
+      is_error: isError || undefined,
+    };
+  });
+  const content = markLast(blocks, marker);
+  if (reminder) content.push({ type: 'text', text: reminder });
+  return content.length > 0 ? [{ role: 'user', content }] : [];
+}
+
+export function assistantItems({ content }: AssistantMessage, { wireId, marker }: Encoding): MessageParam[] {
+  const blocks = content.flatMap((part) => assistantBlock(part, wireId));
+  return [{ role: 'assistant', content: markLast(blocks, marker) }];
+}
+
+function assistantBlock(part: AssistantPart, wireId: Encoding['wireId']): ContentBlockParam | [] {
+  if (part.type === 'text') return /\S/.test(part.text) ? { type: 'text', text: part.text } : [];
+  if (part.type === 'tool_call')
+    return { type: 'tool_use', id: wireId(part.id), name: part.name, input: part.arguments };
+  const { signature, block } = part.providerData ?? {};
+  if (typeof signature === 'string') return { type: 'thinking', thinking: part.text, signature };
+  return (block as ContentBlockParam | undefined) ?? [];
+}
+
+function contentBlock(part: ContentPart): TextBlockParam | ImageBlockParam {
+  if (part.type === 'text') return { type: 'text', text: part.text };
+  const media_type = part.mediaType as Base64ImageSource['media_type'];
+  return { type: 'image', source: { type: 'base64', media_type, data: part.data } };
+}
+
+function markLast<Block extends object>(blocks: Block[], marker: CacheMarker | undefined): Block[] {
+  const last = blocks.at(-1);
+  return marker && last ? blocks.with(-1, { ...last, cache_control: marker }) : blocks;
+}

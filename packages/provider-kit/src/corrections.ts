@@ -1,0 +1,67 @@
+import type { LlmRequest, Logger, Message } from '@reins/core';
+import type { Diagnosis } from './diagnosis.ts';
+import { blamedContent, isAboutTheRequest, lacksVision, lessonFrom } from './lessons.ts';
+import type { Quirks, Target } from './protocol.ts';
+import type { RefusedParts } from './request/content.ts';
+
+/** An endpoint that contradicts itself must not keep a call going for ever. */
+const MAX_CORRECTIONS = 10;
+
+/** What a model's refusals have taught, shared by the clients derived for that same model. */
+export interface Learned {
+  quirks: Quirks;
+  /** Images and signed parts that it refused. One bad image is left out of its own conversation, and no other. */
+  refused: WeakSet<object>;
+}
+
+/**
+ * The changes that one call tries in answer to refusals. They are kept only if the call then succeeds, so that a
+ * misread refusal cannot spoil a client that thousands of agents share.
+ */
+export class Corrections {
+  readonly #learned: Learned;
+  #changes: Partial<Quirks> = {};
+  readonly #leftOut = new Set<object>();
+  #count = 0;
+
+  constructor(learned: Learned) {
+    this.#learned = learned;
+  }
+
+  get view(): { quirks: Quirks; refused: RefusedParts } {
+    const has = (part: object) => this.#leftOut.has(part) || this.#learned.refused.has(part);
+    return { quirks: { ...this.#learned.quirks, ...this.#changes }, refused: { has } };
+  }
+
+  /** Returns true when the request is worth sending again at once, in another form. */
+  answer(refusal: Diagnosis, sent: Target, { messages }: LlmRequest): boolean {
+    if (this.#count >= MAX_CORRECTIONS || !isAboutTheRequest(refusal)) return false;
+    const change = lessonFrom(refusal, sent);
+    if (!change && !this.#leaveOut(messages, blamedContent(refusal))) return false;
+    Object.assign(this.#changes, change ?? (lacksVision(refusal) && { images: false }));
+    this.#count++;
+    return true;
+  }
+
+  keep(model: string, logger: Logger | undefined): void {
+    if (this.#count === 0) return;
+    // A new object even when only parts were left out, since wire forms are kept for each set of quirks.
+    this.#learned.quirks = this.view.quirks;
+    for (const part of this.#leftOut) this.#learned.refused.add(part);
+    logger?.warn('Adjusted requests to what the endpoint accepts.', {
+      model,
+      ...this.#changes,
+      partsLeftOut: this.#leftOut.size,
+    });
+  }
+
+  #leaveOut(messages: readonly Message[], kind: ReturnType<typeof blamedContent>): boolean {
+    if (!kind) return false;
+    const before = this.#leftOut.size;
+    for (const part of messages.flatMap((message): Message['content'][number][] => message.content)) {
+      const blamed = kind === 'images' ? part.type === 'image' : part.providerData;
+      if (blamed && !this.#learned.refused.has(part)) this.#leftOut.add(part);
+    }
+    return this.#leftOut.size > before;
+  }
+}
