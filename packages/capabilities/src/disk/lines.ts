@@ -1,0 +1,28 @@
+import type { FileSystem } from '../ports/file-system.ts';
+
+const CHUNK_BYTES = 256 * 1024;
+export const SNIFFED_BYTES = 8 * 1024;
+
+export function isBinary(bytes: Uint8Array): boolean {
+  return bytes.subarray(0, SNIFFED_BYTES).includes(0);
+}
+
+/**
+ * The lines of a file of any size, in batches, without their ends or a BOM. A binary file has none.
+ * A line longer than `longest` may lose its end, but stays longer than that.
+ */
+export async function* linesOf(filesystem: FileSystem, path: string, longest: number, signal: AbortSignal) {
+  const decoder = new TextDecoder();
+  let unfinished = '';
+  for (let offset = 0; ; ) {
+    signal.throwIfAborted();
+    const chunk = await filesystem.read(path, { offset, length: CHUNK_BYTES });
+    if (offset === 0 && isBinary(chunk)) return;
+    const isLast = chunk.length < CHUNK_BYTES;
+    const lines = (unfinished + decoder.decode(chunk, { stream: !isLast })).split(/\r?\n/);
+    unfinished = (lines.pop() ?? '').slice(0, longest + 2);
+    yield isLast && unfinished ? [...lines, unfinished] : lines;
+    if (isLast) return;
+    offset += chunk.length;
+  }
+}

@@ -1,0 +1,59 @@
+import { type CallPreview, ToolError } from '@reins/core';
+import { fileError, meaningOf } from '../disk/errors.ts';
+import { isBinary } from '../disk/lines.ts';
+import { explained, type Workspace } from '../workspace.ts';
+
+const LARGEST_EDITED_BYTES = 16 * 1024 * 1024;
+const LARGEST_PREVIEW_BYTES = 1024 * 1024;
+
+/** A whole file, or `undefined` when there is none. */
+export async function currentBytes({ filesystem }: Workspace, path: string): Promise<Buffer | undefined> {
+  const info = await filesystem.stat(path);
+  if (!info) return undefined;
+  if (info.kind === 'directory') throw fileError('EISDIR', path);
+  if (info.size > LARGEST_EDITED_BYTES) {
+    throw new ToolError(`${path} has ${info.size} bytes; the limit for an edit is ${LARGEST_EDITED_BYTES}.`);
+  }
+  return Buffer.from(await filesystem.read(path));
+}
+
+/** Works out the new content of the file at a real path, and what to tell the model once it is written. */
+export type Plan = (path: string) => Promise<{ bytes: Buffer; report: string }>;
+
+// Agents in one process take turns at a file, so that neither loses the other's edit.
+const turns = new Map<string, Promise<unknown>>();
+
+export async function changeFile(workspace: Workspace, name: string, signal: AbortSignal, plan: Plan): Promise<string> {
+  const path = await workspace.inside(name);
+  async function change(): Promise<string> {
+    const { bytes, report } = await explained(`Cannot change ${name}`, () => plan(path));
+    if (signal.aborted) throw new ToolError(`Cancelled: ${name} was not changed.`);
+    await workspace.filesystem.write(path, bytes).catch((cause) => {
+      // Any other failure, such as a lost connection to a remote disk, leaves the outcome unknown.
+      throw meaningOf(cause) ? new ToolError(`Cannot write ${name}: ${meaningOf(cause)}.`, { cause }) : cause;
+    });
+    return report;
+  }
+  const turn = (turns.get(path) ?? Promise.resolve()).then(change, change);
+  turns.set(path, turn);
+  return turn.finally(() => turns.get(path) === turn && turns.delete(path));
+}
+
+/** Made by the same plan as the write, and named by its real path, so that a person approves what will happen. */
+export async function previewChange(workspace: Workspace, name: string, plan: Plan): Promise<CallPreview> {
+  try {
+    return await explained(`Cannot change ${name}`, async (): Promise<CallPreview> => {
+      const path = await workspace.inside(name);
+      const { bytes } = await plan(path);
+      const size = (await workspace.filesystem.stat(path))?.size ?? 0;
+      const isSmall = Math.max(size, bytes.length) <= LARGEST_PREVIEW_BYTES;
+      const before = isSmall ? await currentBytes(workspace, path) : undefined;
+      if (isSmall && !(before && isBinary(before))) {
+        return { kind: 'diff', path, oldText: before?.toString() ?? null, newText: bytes.toString() };
+      }
+      return { kind: 'text', text: `${path} goes from ${size} to ${bytes.length} bytes.` };
+    });
+  } catch (error) {
+    return { kind: 'text', text: `As things stand this call will fail. ${(error as ToolError).message}` };
+  }
+}

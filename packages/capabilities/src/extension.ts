@@ -1,0 +1,119 @@
+import { isAbsolute } from 'node:path';
+import { ConfigError, type Extension, type Tool } from '@reins/core';
+import { type Environment, withoutModelKeys } from '@reins/node-kit';
+import { localFileSystem } from './disk/local.ts';
+import type { FileSystem } from './ports/file-system.ts';
+import type { SandboxPolicy } from './ports/sandbox-policy.ts';
+import type { ShellExecutor } from './ports/shell-executor.ts';
+import { SavedOutputs } from './saved-outputs.ts';
+import { BackgroundJobs } from './shell/background-jobs.ts';
+import { localShell } from './shell/local.ts';
+import { askUserTool } from './tools/ask-user.ts';
+import { globTool } from './tools/glob.ts';
+import { listDirectoryTool } from './tools/list-directory.ts';
+import { readFileTool } from './tools/read-file.ts';
+import { replaceTool } from './tools/replace.ts';
+import { runShellCommandTool } from './tools/run-shell-command.ts';
+import { searchFileContentTool } from './tools/search-file-content.ts';
+import { todoReminder, todoWriteTool } from './tools/todo-write.ts';
+import { webFetchTool } from './tools/web-fetch.ts';
+import { writeFileTool } from './tools/write-file.ts';
+import { addressGuard, type Resolver } from './web/address-guard.ts';
+import { Workspace } from './workspace.ts';
+
+const FOLDER_TOOL_NAMES = [
+  'read_file',
+  'write_file',
+  'replace',
+  'list_directory',
+  'glob',
+  'search_file_content',
+  'run_shell_command',
+] as const;
+
+export const BUILTIN_TOOL_NAMES = [...FOLDER_TOOL_NAMES, 'web_fetch', 'ask_user', 'todo_write'] as const;
+
+export type BuiltinToolName = (typeof BUILTIN_TOOL_NAMES)[number];
+
+export interface CapabilitiesOptions {
+  /** The working directory, as an absolute path. */
+  root: string;
+  /** The user's home folder. A sandbox keeps commands from writing its `.reins`. */
+  home?: string;
+  /** Which of `BUILTIN_TOOL_NAMES` to offer. Default: all. */
+  tools?: readonly string[];
+  filesystem?: FileSystem;
+  shell?: ShellExecutor;
+  sandboxPolicy?: SandboxPolicy;
+  /** The environment of commands, and the proxy settings of `web_fetch`. Default: empty. */
+  env?: Environment;
+  /** Secrets that no command's environment may hold, under any name. A function is asked before each command. */
+  modelKeys?: readonly string[] | (() => readonly string[]);
+  /** Ranges that `web_fetch` may reach although they are not public, such as `10.1.0.0/16`. */
+  allowCidrs?: readonly string[];
+  /** Stands in for the system's DNS in `web_fetch`. */
+  resolver?: Resolver;
+}
+
+/** The built-in tools, working in one folder. Making it touches no file. */
+export function capabilitiesExtension(options: CapabilitiesOptions): Extension {
+  const { root, sandboxPolicy, env = {}, modelKeys = [] } = options;
+  if (typeof root !== 'string' || !isAbsolute(root))
+    throw new ConfigError(`root must be an absolute path, not ${root}.`);
+  const names = enabledNames(options.tools);
+  if (!names.length) return { name: 'capabilities' };
+
+  const workspace = new Workspace(root, options.filesystem ?? localFileSystem(), options.home);
+  const outputs = new SavedOutputs(workspace);
+  const jobs = new BackgroundJobs(outputs);
+  const canReadBack = names.includes('read_file');
+  const makers: Record<BuiltinToolName, (workspace: Workspace) => Tool> = {
+    read_file: readFileTool,
+    write_file: writeFileTool,
+    replace: replaceTool,
+    list_directory: listDirectoryTool,
+    glob: globTool,
+    search_file_content: searchFileContentTool,
+    run_shell_command: () =>
+      runShellCommandTool({
+        workspace,
+        shell: options.shell ?? localShell(),
+        sandboxPolicy,
+        environment: () => withoutModelKeys(env, typeof modelKeys === 'function' ? modelKeys() : modelKeys),
+        jobs,
+        outputs: canReadBack ? outputs : undefined,
+      }),
+    web_fetch: () => webFetchTool(addressGuard(options.allowCidrs, options.resolver), env),
+    ask_user: () => askUserTool,
+    todo_write: () => todoWriteTool,
+  };
+  return {
+    name: 'capabilities',
+    inherit: 'all',
+    tools: names.map((name) => makers[name](workspace)),
+    instructions: instructionsFor(names, options),
+    reminder: names.includes('todo_write') ? (_turn, session) => todoReminder(session) : undefined,
+    afterExecute: canReadBack ? (call, result, session) => outputs.spill(call.name, result, session) : undefined,
+    close: (session) => jobs.end(session.sessionId),
+  };
+}
+
+/** In a fixed order, so that the prompt does not depend on how the list was written. */
+function enabledNames(wanted: readonly string[] = BUILTIN_TOOL_NAMES): BuiltinToolName[] {
+  const unknown = wanted.find((name) => !BUILTIN_TOOL_NAMES.some((known) => known === name));
+  if (unknown !== undefined)
+    throw new ConfigError(`${unknown} is not a built-in tool: use ${BUILTIN_TOOL_NAMES.join(', ')}.`);
+  return BUILTIN_TOOL_NAMES.filter((name) => wanted.includes(name));
+}
+
+function instructionsFor(names: BuiltinToolName[], { root, sandboxPolicy }: CapabilitiesOptions): string | undefined {
+  const has = (...needed: BuiltinToolName[]) => needed.every((name) => names.includes(name));
+  const sentences = [
+    FOLDER_TOOL_NAMES.some((name) => has(name)) && `The working directory is ${root}. Relative paths start there.`,
+    has('read_file', 'replace') && 'Read a file before you edit it.',
+    has('write_file', 'replace') && 'To change part of a file, use replace rather than write_file.',
+    has('run_shell_command', 'read_file') && 'Prefer the file tools to shell commands that do the same.',
+    has('run_shell_command') && sandboxPolicy?.description,
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}

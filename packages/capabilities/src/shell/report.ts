@@ -1,0 +1,33 @@
+import { stripVTControlCharacters } from 'node:util';
+import { headOf, tailOf } from '@reins/core';
+import type { CapturedOutput, ShellResult } from '../ports/shell-executor.ts';
+
+/** Output without colours or control characters. A progress bar's carriage returns become line ends. */
+export function plainText(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '');
+}
+
+/** A stream as plain text of about `room` characters at most, which says how much is missing. */
+export function streamText(output: CapturedOutput, room = Number.POSITIVE_INFINITY): string {
+  const [start, end] = [plainText(output.head), plainText(output.tail)];
+  if (!output.omittedBytes && start.length + end.length <= room) return start + end;
+  const head = headOf(start, Math.floor(room / 5));
+  const tail = tailOf(output.omittedBytes ? end : start + end, room - head.length);
+  const missing = output.omittedBytes + Buffer.byteLength(start + end) - Buffer.byteLength(head + tail);
+  return `${head}\n[… ${missing} bytes omitted …]\n${tail}`;
+}
+
+/** Both streams, labelled. Each gets half of `room`, and whatever the other leaves. */
+export function outputText({ stdout, stderr }: ShellResult, room = Number.POSITIVE_INFINITY): string {
+  const share = ({ head, tail }: CapturedOutput) => Math.max(Math.floor(room / 2), room - head.length - tail.length);
+  return Object.entries({ stdout: streamText(stdout, share(stderr)), stderr: streamText(stderr, share(stdout)) })
+    .filter(([, text]) => text)
+    .map(([name, text]) => `${name}:\n${text.trimEnd()}`)
+    .join('\n');
+}
+
+export function exitText({ exitCode, signal }: ShellResult): string {
+  return signal ? `Ended by signal ${signal}` : `Exit code: ${exitCode}`;
+}

@@ -1,0 +1,53 @@
+import type { Tool } from '@reins/core';
+import { globFilter, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
+import { READ_TIMEOUT_MS } from '../limits.ts';
+import { explained, type Workspace } from '../workspace.ts';
+import { FILLED_TEXT, FOLDER, parameters } from './parameters.ts';
+import { capped, relativeGlob, startingPoint } from './scope.ts';
+
+const MOST_SHOWN = 500;
+const MOST_RANKED = 10_000;
+const RECENT_MS = 24 * 60 * 60 * 1000;
+const PARAMETERS = parameters({ pattern: FILLED_TEXT }, { directory: FOLDER });
+
+export function globTool(workspace: Workspace): Tool<{ pattern: string; directory?: string }> {
+  const { filesystem } = workspace;
+
+  async function find(top: string, glob: string, signal: AbortSignal): Promise<string[]> {
+    const filter = await globFilter(glob, top);
+    let paths: string[] = [];
+    for await (const entries of walk(filesystem, top, skippedFolders(glob), signal)) {
+      paths = paths.concat(filter(entries.filter(({ kind }) => kind !== 'directory').map(({ path }) => path)));
+      if (paths.length >= MOST_RANKED) break;
+    }
+    return paths.slice(0, MOST_RANKED).sort();
+  }
+
+  async function recentFirst(paths: string[]): Promise<string[]> {
+    const since = Date.now() - RECENT_MS;
+    const dated: { path: string; time: number }[] = [];
+    for (const path of paths) {
+      const info = await filesystem.stat(path).catch(ignoreUnreadable);
+      dated.push({ path, time: Math.max(since, info?.modifiedAt ?? 0) });
+    }
+    return dated.sort((left, right) => right.time - left.time).map(({ path }) => path);
+  }
+
+  return {
+    name: 'glob',
+    description: 'Finds files by a glob such as src/**/*.ts. Those changed in the last day come first.',
+    parameters: PARAMETERS,
+    timeoutMs: READ_TIMEOUT_MS,
+    execute: ({ pattern, directory = '.' }, context) =>
+      explained(`Cannot search ${directory}`, async () => {
+        const top = await startingPoint(workspace, directory, context);
+        const paths = top.kind ? await find(top.path, relativeGlob(pattern, top.path), context.signal) : [];
+        const rows: string[] = [];
+        for (const path of await recentFirst(paths)) {
+          if (rows.length > MOST_SHOWN) break;
+          if ((await workspace.readVerdict(path, context)) !== 'deny') rows.push(await workspace.nameOf(path));
+        }
+        return capped(rows, MOST_SHOWN, 'Narrow the pattern.') || 'No files match.';
+      }),
+  };
+}

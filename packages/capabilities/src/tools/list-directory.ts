@@ -1,0 +1,41 @@
+import { relative } from 'node:path';
+import type { Tool } from '@reins/core';
+import { type Found, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
+import { READ_TIMEOUT_MS } from '../limits.ts';
+import { slashed } from '../paths.ts';
+import { explained, type Workspace } from '../workspace.ts';
+import { FOLDER, OFF, parameters } from './parameters.ts';
+import { capped, startingPoint } from './scope.ts';
+
+const MOST_ENTRIES = 500;
+const PARAMETERS = parameters({}, { directory_path: FOLDER, recursive: OFF });
+
+export function listDirectoryTool(workspace: Workspace): Tool<{ directory_path?: string; recursive?: boolean }> {
+  async function suffixOf({ path, kind }: Found): Promise<string> {
+    if (kind !== 'file') return { directory: '/', symlink: ' (symlink)', other: ' (special file)' }[kind];
+    const info = await workspace.filesystem.stat(path).catch(ignoreUnreadable);
+    return info ? ` (${info.size} bytes)` : '';
+  }
+  return {
+    name: 'list_directory',
+    description: 'Lists a folder: its folders first, then its files with their sizes.',
+    parameters: PARAMETERS,
+    timeoutMs: READ_TIMEOUT_MS,
+    execute: ({ directory_path = '.', recursive }, context) =>
+      explained(`Cannot list ${directory_path}`, async () => {
+        const top = await startingPoint(workspace, directory_path, context);
+        const rows: string[] = [];
+        for await (const entries of top.kind
+          ? walk(workspace.filesystem, top.path, skippedFolders(), context.signal)
+          : []) {
+          for (const entry of entries) {
+            if (rows.length > MOST_ENTRIES) break;
+            if ((await workspace.readVerdict(entry.path, context)) === 'deny') continue;
+            rows.push(slashed(relative(top.path, entry.path)) + (await suffixOf(entry)));
+          }
+          if (!recursive || rows.length > MOST_ENTRIES) break;
+        }
+        return capped(rows, MOST_ENTRIES, 'Look at less at a time.') || '(Nothing to list.)';
+      }),
+  };
+}

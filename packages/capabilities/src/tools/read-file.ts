@@ -1,0 +1,75 @@
+import { headOf, type Tool, ToolError, toolContent } from '@reins/core';
+import { isBinary, linesOf, SNIFFED_BYTES } from '../disk/lines.ts';
+import { CONTENT_ROOM, LONGEST_LINE, READ_TIMEOUT_MS } from '../limits.ts';
+import { explained, type Workspace } from '../workspace.ts';
+import { FILLED_TEXT, parameters } from './parameters.ts';
+
+const DEFAULT_LINES = 2000;
+// 5 MB once it is Base64, which is as much as the strictest provider takes.
+const LARGEST_IMAGE_BYTES = 3_750_000;
+const IMAGE_SIGNATURES = {
+  'image/png': /^89504e470d0a1a0a/,
+  'image/jpeg': /^ffd8ff/,
+  'image/gif': /^474946383[79]61/,
+  'image/webp': /^52494646.{8}57454250/,
+};
+
+const PARAMETERS = parameters(
+  { file_path: FILLED_TEXT },
+  {
+    offset: { type: 'integer', minimum: 0, default: 1, description: 'The first line' },
+    limit: { type: 'integer', minimum: 0, description: `How many lines; ${DEFAULT_LINES} by default` },
+  },
+);
+
+export function readFileTool(workspace: Workspace): Tool<{ file_path: string; offset?: number; limit?: number }> {
+  const { filesystem } = workspace;
+  return {
+    name: 'read_file',
+    description:
+      'Reads a text file or an image. Each line starts with its number and a tab, which are not in the file.',
+    parameters: PARAMETERS,
+    timeoutMs: READ_TIMEOUT_MS,
+    execute: ({ file_path, offset, limit }, context) =>
+      explained(`Cannot read ${file_path}`, async () => {
+        const path = await workspace.readable(file_path, context);
+        const start = await filesystem.read(path, { offset: 0, length: SNIFFED_BYTES });
+        const mediaType = imageTypeOf(start);
+        if (!mediaType && !isBinary(start)) {
+          return page(linesOf(filesystem, path, LONGEST_LINE, context.signal), offset || 1, limit || DEFAULT_LINES);
+        }
+        const size = (await filesystem.stat(path))?.size ?? 0;
+        if (!mediaType) return `${file_path} is a binary file of ${size} bytes.`;
+        if (size > LARGEST_IMAGE_BYTES) {
+          throw new ToolError(`${file_path} is an image of ${size} bytes; the limit is ${LARGEST_IMAGE_BYTES}.`);
+        }
+        return toolContent([
+          { type: 'text', text: `${file_path} (${mediaType}, ${size} bytes)` },
+          { type: 'image', mediaType, data: Buffer.from(await filesystem.read(path)).toString('base64') },
+        ]);
+      }),
+  };
+}
+
+function imageTypeOf(start: Uint8Array): string | undefined {
+  const hex = Buffer.from(start.subarray(0, 12)).toString('hex');
+  return Object.entries(IMAGE_SIGNATURES).find(([, signature]) => signature.test(hex))?.[0];
+}
+
+async function page(batches: AsyncIterable<string[]>, first: number, count: number): Promise<string> {
+  const shown: string[] = [];
+  let [number, room] = [0, CONTENT_ROOM];
+  for await (const lines of batches) {
+    for (const line of lines) {
+      if (++number < first) continue;
+      const row = `${number}\t${headOf(line, LONGEST_LINE)}${line.length > LONGEST_LINE ? ' [… line cut]' : ''}`;
+      room -= row.length + 1;
+      if (shown.length === count || room < 0)
+        return `${shown.join('\n')}\n[More follows: read on with offset=${number}.]`;
+      shown.push(row);
+    }
+  }
+  if (number === 0) return '(The file is empty.)';
+  if (number < first) throw new ToolError(`The offset ${first} is past the end: the last line is ${number}.`);
+  return shown.join('\n');
+}

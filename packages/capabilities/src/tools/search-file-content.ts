@@ -1,0 +1,82 @@
+import { dirname } from 'node:path';
+import { headOf, type Tool, ToolError, tailOf } from '@reins/core';
+import { plainSearch } from '../disk/plain-search.ts';
+import { globFilter, skippedFolders } from '../disk/walk.ts';
+import { READ_TIMEOUT_MS } from '../limits.ts';
+import type { SearchQuery } from '../ports/file-system.ts';
+import { explained, type Workspace } from '../workspace.ts';
+import { FILLED_TEXT, FOLDER, OFF, ON, parameters } from './parameters.ts';
+import { capped, relativeGlob, startingPoint } from './scope.ts';
+
+const MOST_HITS = 100;
+const LONGEST_EXCERPT = 300;
+// The same whether or not a guarded file matched: a count would give its content away, guess by guess.
+const NO_HITS = 'No matches. Files that need permission to read were not searched.';
+
+const PARAMETERS = parameters(
+  { pattern: FILLED_TEXT },
+  {
+    file_pattern: { type: 'string', description: 'A glob such as *.ts or src/**' },
+    directory: FOLDER,
+    case_sensitive: ON,
+    regex: OFF,
+  },
+);
+
+interface Search {
+  pattern: string;
+  file_pattern?: string;
+  directory?: string;
+  case_sensitive?: boolean;
+  regex?: boolean;
+}
+
+export function searchFileContentTool(workspace: Workspace): Tool<Search> {
+  const { filesystem } = workspace;
+  return {
+    name: 'search_file_content',
+    description:
+      'Finds lines that hold a text, or a regular expression if regex is set. Skips version-control, dependency and build folders unless they are named.',
+    parameters: PARAMETERS,
+    timeoutMs: READ_TIMEOUT_MS,
+    execute: ({ pattern, file_pattern, directory = '.', case_sensitive = true, regex = false }, context) =>
+      explained(`Cannot search ${directory}`, async () => {
+        if (/[\n\0]/.test(pattern))
+          throw new ToolError('A pattern is matched against one line, so it cannot hold a line end or NUL.');
+        const { path, kind } = await startingPoint(workspace, directory, context);
+        if (kind !== 'file' && kind !== 'directory') return NO_HITS;
+        const top = kind === 'file' ? dirname(path) : path;
+        const glob = relativeGlob(file_pattern || '*', top);
+        const filter = await globFilter(glob.includes('/') ? glob : glob.replace(/^!?/, '$&**/'), top);
+        const query: SearchQuery = {
+          path,
+          pattern,
+          regex,
+          caseSensitive: case_sensitive,
+          skip: skippedFolders(glob),
+          limit: MOST_HITS + 1,
+          signal: context.signal,
+          async select(paths) {
+            const selected: string[] = [];
+            for (const file of filter(paths)) {
+              if ((await workspace.readVerdict(file, context)) === 'allow') selected.push(file);
+            }
+            return selected;
+          },
+        };
+        const rows: string[] = [];
+        for (const hit of await (filesystem.search?.(query) ?? plainSearch(filesystem, query))) {
+          rows.push(`${await workspace.nameOf(hit.path)}:${hit.line}: ${excerpt(hit.text, pattern)}`);
+        }
+        return capped(rows, MOST_HITS, 'Narrow the search.') || NO_HITS;
+      }),
+  };
+}
+
+/** A long line is cut around the pattern, where that can be found as plain text. */
+function excerpt(line: string, pattern: string): string {
+  if (line.length <= LONGEST_EXCERPT) return line;
+  const start = Math.max(0, line.toLowerCase().indexOf(pattern.toLowerCase()) - LONGEST_EXCERPT / 3);
+  const rest = tailOf(line, line.length - start);
+  return `${start ? '…' : ''}${headOf(rest, LONGEST_EXCERPT)}${rest.length > LONGEST_EXCERPT ? '…' : ''}`;
+}
