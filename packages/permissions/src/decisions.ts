@@ -1,0 +1,39 @@
+import { clipText, type PermissionDecision, type PermissionMode } from '@reins/core';
+import type { Rule } from './rules.ts';
+import type { Workspace } from './workspace.ts';
+
+/** What one call is judged against. */
+export interface Policy {
+  mode: PermissionMode;
+  rules: readonly Rule[];
+  workspace: Workspace;
+}
+
+const LONGEST_QUOTE = 300;
+const RULE_VERBS = { allow: 'is allowed by', ask: 'needs approval under', deny: 'is denied by' };
+const SEVERITY = { allow: 0, ask: 1, deny: 2 };
+
+export const quote = (text: string) => `\`${clipText(text, LONGEST_QUOTE)}\``;
+
+export function byRule({ action, label }: Rule, subject: string): PermissionDecision {
+  return { action, source: 'rule', rule: label, reason: `${subject} ${RULE_VERBS[action]} the user's ${label}.` };
+}
+
+export function byPreset(action: PermissionDecision['action'], rule: string, reason: string): PermissionDecision {
+  return { action, source: 'preset', rule, reason };
+}
+
+export function byFloor(rule: string, subject: string, harm: string): PermissionDecision {
+  return { action: 'deny', source: 'floor', rule, reason: `${subject} would ${harm}. No mode or rule allows that.` };
+}
+
+export function byMode(mode: PermissionMode, fault: string): PermissionDecision {
+  return { action: 'deny', source: 'mode', rule: mode, reason: `${fault} That is refused in ${mode} mode.` };
+}
+
+export const fullAccess = () => byPreset('allow', 'full-access', 'full-access mode allows what no rule holds back.');
+
+/** The first of the most severe. There must be at least one. */
+export function strictest(decisions: readonly PermissionDecision[]): PermissionDecision {
+  return decisions.reduce((worst, next) => (SEVERITY[next.action] > SEVERITY[worst.action] ? next : worst));
+}

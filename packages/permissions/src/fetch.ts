@@ -1,0 +1,58 @@
+import { BlockList, isIP } from 'node:net';
+import { ConfigError, type PermissionDecision } from '@reins/core';
+import { byPreset, byRule, fullAccess, type Policy, quote } from './decisions.ts';
+import { hostOf } from './hosts.ts';
+import { isGuard, matches, rulesFor } from './rules.ts';
+
+const PRIVATE_RANGES = [
+  ...['0.0.0.0/8', '10.0.0.0/8', '100.64.0.0/10', '127.0.0.0/8', '169.254.0.0/16', '172.16.0.0/12', '192.168.0.0/16'],
+  ...['::/96', 'fc00::/7', 'fe80::/10', 'fec0::/10'],
+];
+
+const familyOf = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
+
+function rangeList(ranges: readonly string[]): BlockList {
+  const list = new BlockList();
+  for (const range of ranges) {
+    const [, address = '', bits] = /^([^/]+)(?:\/(\d+))?$/.exec(range.trim()) ?? [];
+    try {
+      if (bits === undefined) list.addAddress(address, familyOf(address));
+      else list.addSubnet(address, Number(bits), familyOf(address));
+    } catch (cause) {
+      throw new ConfigError(`allowCidrs: ${JSON.stringify(range)} is not a range such as 10.0.0.0/8.`, { cause });
+    }
+  }
+  return list;
+}
+
+/** Goes by the host as written. What a name resolves to is for the fetch tool to check. */
+export function privateHostTest(allowCidrs: readonly string[]): (host: string) => boolean {
+  const exempt = allowCidrs.length ? rangeList(allowCidrs) : undefined;
+  let privateRanges: BlockList | undefined;
+  return (host) => {
+    const address = `.${host}`.endsWith('.localhost') ? '127.0.0.1' : host.replace(/^\[|\]$/g, '');
+    if (!isIP(address)) return false;
+    privateRanges ??= rangeList(PRIVATE_RANGES);
+    return privateRanges.check(address, familyOf(address)) && !exempt?.check(address, familyOf(address));
+  };
+}
+
+export function judgeFetch(
+  { mode, rules }: Policy,
+  url: string,
+  args: Record<string, unknown>,
+  isPrivate: (host: string) => boolean,
+): PermissionDecision {
+  const subject = `Fetching ${quote(url)}`;
+  const parsed = URL.parse(url);
+  const fetched = parsed?.href ?? url;
+  const rule = rulesFor(rules, 'web_fetch').find((rule) =>
+    matches(rule, args, { url: isGuard(rule) || fetched === `${url}/` ? [url, fetched] : [fetched] }),
+  );
+  if (rule) return byRule(rule, subject);
+  if (mode === 'full-access') return fullAccess();
+  if (isPrivate(hostOf(url) ?? '')) {
+    return byPreset('deny', 'private-host', `${subject} would reach a loopback, private or link-local address.`);
+  }
+  return byPreset('ask', 'fetch', `${subject} sends a request to another machine.`);
+}

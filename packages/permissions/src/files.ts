@@ -1,0 +1,134 @@
+import { basename, join, posix, resolve } from 'node:path';
+import type { PermissionDecision } from '@reins/core';
+import { byFloor, byPreset, byRule, fullAccess, type Policy, quote, strictest } from './decisions.ts';
+import { isGuard, matches, type Rule, rulesFor } from './rules.ts';
+import { type Place, pathWithin, type Workspace } from './workspace.ts';
+
+export interface FileAccess {
+  kind: 'read' | 'write';
+  /** The tool whose rules apply, and the argument that holds the path. */
+  tool: string;
+  argument: string;
+  /** A second tool whose deny and ask rules apply. */
+  alsoGuardedAs?: string;
+  /** So that a rule on `payroll/` also meets `payroll`. */
+  maybeFolder?: boolean;
+}
+
+export const READ: FileAccess = { kind: 'read', tool: 'read_file', argument: 'file_path' };
+export const WRITE: FileAccess = { kind: 'write', tool: 'write_file', argument: 'file_path' };
+export const LIST: FileAccess = { kind: 'read', tool: 'list_directory', argument: 'directory_path', maybeFolder: true };
+
+export const FILE_TOOLS = new Map<string, FileAccess>(
+  [
+    READ,
+    WRITE,
+    LIST,
+    // A miss shows the nearest text, so it reads too.
+    { ...WRITE, tool: 'replace', alsoGuardedAs: 'read_file' },
+    { ...LIST, tool: 'glob', argument: 'directory' },
+    { ...LIST, tool: 'search_file_content', argument: 'directory' },
+  ].map((access) => [access.tool, access]),
+);
+
+const SECRET_NAME = /^\.env(?:\..*)?$|\.(?:pem|key)$/is;
+const TEMPLATE_NAME = /^\.env\.(?:.*\.)?(?:example|sample|template|tmpl|dist)$/is;
+// A file named HEAD can make its folder a bare repository, whose config the safe git commands would obey.
+const CONTROL_PATH = /(?:^|\/)(?:\.(?:git|reins)(?:\/|$)|HEAD$)/i;
+const BLOCK_DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|block\/|md\d|dm-|loop\d|nbd\d|root$)/;
+
+export const isBlockDevice = (path: string) => BLOCK_DEVICE.test(path);
+
+/** Where a file tool's path may lead. A leading `~` is judged both as a name and as the home folder. */
+export async function placesOf(workspace: Workspace, path: string): Promise<Place[]> {
+  const inHome = /^~(?:\/|$)/.test(path) ? await workspace.locate(join(workspace.home, path.slice(1))) : [];
+  return [...inHome, ...(await workspace.locate(path))];
+}
+
+export async function judgeFileTool(policy: Policy, access: FileAccess, path: string, args: Record<string, unknown>) {
+  const places = await placesOf(policy.workspace, path);
+  const decision = strictest(await Promise.all(places.map((place) => judgePlace(policy, access, place, args))));
+  // Asking would be for nothing, since the file tools write only inside the workspace.
+  return decision.rule === 'write-outside-workspace' ? { ...decision, action: 'deny' as const } : decision;
+}
+
+export async function judgePlace(
+  policy: Policy,
+  access: FileAccess,
+  place: Place,
+  args: Record<string, unknown> = {},
+): Promise<PermissionDecision> {
+  const subject = `${access.kind === 'read' ? 'Reading' : 'Writing'} ${quote(place.inside ?? place.real)}`;
+  if (access.kind === 'write' && (isBlockDevice(place.real) || isBlockDevice(place.written))) {
+    return byFloor('overwrite-disk', subject, 'overwrite a disk');
+  }
+  for (const rule of rulesOn(policy, access)) {
+    const names = rule.args.has(access.argument) ? await namesFor(rule, access, place, policy.workspace) : [];
+    if (matches(rule, args, { [access.argument]: names })) return byRule(rule, subject);
+  }
+  return policy.mode === 'full-access' ? fullAccess() : preset(access, place, subject, policy.workspace);
+}
+
+export function rulesOn({ rules }: Policy, { tool, alsoGuardedAs = tool }: FileAccess): Rule[] {
+  return rulesFor(rules, tool, alsoGuardedAs).filter((rule) => isGuard(rule) || rule.tool.test(tool));
+}
+
+function preset({ kind }: FileAccess, place: Place, subject: string, { root }: Workspace): PermissionDecision {
+  if (place.inside === undefined) {
+    return byPreset('ask', `${kind}-outside-workspace`, `${subject} reaches outside the working directory.`);
+  }
+  const paths = [place.inside, pathWithin(root, place.written) ?? place.inside];
+  if (paths.map((path) => basename(path)).some((name) => SECRET_NAME.test(name) && !TEMPLATE_NAME.test(name))) {
+    return byPreset('ask', 'secret-file', `${subject} needs approval, since such files hold secrets.`);
+  }
+  if (kind === 'write' && paths.some((path) => CONTROL_PATH.test(path))) {
+    return byPreset('ask', 'control-file', `${subject} needs approval, since it can change what git or Reins runs.`);
+  }
+  return byPreset('allow', `${kind}-in-workspace`, `${subject} stays inside the working directory.`);
+}
+
+/** The names under which a rule sees a place. An allow never sees the name of a link, which could point anywhere. */
+export async function namesFor(rule: Rule, access: FileAccess, place: Place, workspace: Workspace): Promise<string[]> {
+  const paths = new Set([place.real, ...(await namesThroughRuleRoots(rule, access, place, workspace))]);
+  if (place.inside !== undefined) paths.add(resolve(workspace.root, place.inside));
+  if (isGuard(rule)) paths.add(place.written);
+  const realRoot = await workspace.realRoot();
+  const names = [...paths].flatMap((path) => {
+    const inHome = pathWithin(workspace.home, path);
+    return [
+      path,
+      pathWithin(workspace.root, path) ?? pathWithin(realRoot, path) ?? path,
+      inHome ? `~/${inHome}` : path,
+    ];
+  });
+  return access.maybeFolder ? names.flatMap((name) => [name, `${name}/`]) : names;
+}
+
+/** The absolute paths that a rule's pattern spells out at its start. */
+export function rootsOf(rule: Rule, { argument }: FileAccess, { root, home }: Workspace): string[] {
+  const prefixes = rule.args.get(argument)?.prefixes ?? [];
+  const starts = prefixes.flatMap((prefix) => [prefix, posix.dirname(`${prefix}x`)]);
+  return [
+    ...new Set(
+      starts.map((start) =>
+        resolve(
+          root,
+          start.replace(/^~(?=\/)/, () => home),
+        ),
+      ),
+    ),
+  ].filter((path) => path !== root);
+}
+
+/** When a rule names `payroll/` and that is a link to `data/pay/`, the rule sees `data/pay/x` as `payroll/x`. */
+async function namesThroughRuleRoots(rule: Rule, access: FileAccess, place: Place, workspace: Workspace) {
+  const names: string[] = [];
+  const projectRoots = [workspace.root, await workspace.realRoot()];
+  for (const ruleRoot of rootsOf(rule, access, workspace)) {
+    // A project can plant links of its own, and those must not widen an allow.
+    if (!isGuard(rule) && projectRoots.some((root) => pathWithin(root, ruleRoot))) continue;
+    const rest = pathWithin(await workspace.real(ruleRoot), place.real);
+    if (rest !== undefined) names.push(resolve(ruleRoot, rest));
+  }
+  return names;
+}

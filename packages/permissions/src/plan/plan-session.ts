@@ -1,0 +1,136 @@
+import { resolve } from 'node:path';
+import { ConfigError, type ExtensionSession, isRecord, type PermissionMode } from '@reins/core';
+
+/** A host's handle on plan mode. It acts on the agent that was last started with it. */
+export interface PlanSession {
+  readonly root: string;
+  readonly active: boolean;
+  /** The last saved draft of the plan being made, or of the one that was approved. */
+  readonly draft: PlanDraft | undefined;
+  /** Before the agent has started, this takes effect ahead of its first turn. */
+  enter(): Promise<void>;
+  /** Restores the earlier mode, and approves nothing. */
+  exit(): Promise<void>;
+}
+
+export type PlanDraft = { id: string; content: string };
+
+/** Journalled under the extension's name. */
+type PlanState = { version: 1; active: boolean; draft: PlanDraft | null };
+
+export const STATE_NAME = 'plan';
+
+/** Plan mode in one conversation. The engine's mode is the truth, and the journal follows it. */
+export class Planning {
+  readonly #session: ExtensionSession;
+  #returnTo: PermissionMode = 'workspace-write';
+  /** What this process last knew the journal to say. */
+  #journalledActive = false;
+
+  constructor(session: ExtensionSession) {
+    this.#session = session;
+  }
+
+  get active(): boolean {
+    return this.#session.permissionMode === 'plan';
+  }
+
+  get returnTo(): PermissionMode {
+    return this.#returnTo;
+  }
+
+  get draft(): PlanDraft | undefined {
+    return this.#stored?.draft ?? undefined;
+  }
+
+  get #stored(): PlanState | undefined {
+    const state = this.#session.state(STATE_NAME);
+    return isRecord(state) && state.version === 1 ? (state as PlanState) : undefined;
+  }
+
+  noteMode(mode: PermissionMode | undefined): void {
+    if (mode && mode !== 'plan') this.#returnTo = mode;
+  }
+
+  /** Takes up a plan that another process left open. It ends in this process's mode, which may be the stricter one. */
+  async catchUp(): Promise<void> {
+    const isNews = this.#stored?.active && !this.#journalledActive;
+    await (isNews ? this.enter() : this.record());
+  }
+
+  async enter(): Promise<void> {
+    if (!this.#session.permissionMode) {
+      throw new ConfigError('Plan mode needs a permission engine with modes. Set permissionMode or permissionEngine.');
+    }
+    this.noteMode(this.#session.permissionMode);
+    if (!this.active) this.#session.setPermissionMode('plan');
+    await this.record();
+  }
+
+  async exit(): Promise<void> {
+    if (this.active) this.#session.setPermissionMode(this.#returnTo);
+    await this.record();
+  }
+
+  /** Journals the mode if it has changed. A new round of planning starts with no draft. */
+  async record(): Promise<void> {
+    const { active } = this;
+    this.noteMode(this.#session.permissionMode);
+    this.#journalledActive = active;
+    if (active !== (this.#stored?.active ?? false)) await this.#store(active ? undefined : this.draft);
+  }
+
+  save(draft: PlanDraft): Promise<void> {
+    return this.#store(draft);
+  }
+
+  #store(draft: PlanDraft | undefined): Promise<void> {
+    const state: PlanState = { version: 1, active: this.active, draft: draft ?? null };
+    return this.#session.setState(STATE_NAME, state);
+  }
+}
+
+export class PlanHandle implements PlanSession {
+  readonly root: string;
+  #planning: Planning | undefined;
+  #entersOnStart = false;
+
+  constructor(root: string) {
+    this.root = resolve(root);
+  }
+
+  get active(): boolean {
+    return this.#planning?.active ?? this.#entersOnStart;
+  }
+
+  get draft(): PlanDraft | undefined {
+    return this.#planning?.draft;
+  }
+
+  async enter(): Promise<void> {
+    if (this.#planning) await this.#planning.enter();
+    else this.#entersOnStart = true;
+  }
+
+  async exit(): Promise<void> {
+    this.#entersOnStart = false;
+    await this.#planning?.exit();
+  }
+
+  async attach(planning: Planning): Promise<void> {
+    await (this.#entersOnStart ? planning.enter() : planning.catchUp());
+    this.#entersOnStart = false;
+    this.#planning = planning;
+  }
+
+  detach(planning: Planning): void {
+    if (this.#planning === planning) this.#planning = undefined;
+  }
+}
+
+export function createPlanSession(options: { root: string }): PlanSession {
+  if (typeof options?.root !== 'string' || !options.root) {
+    throw new ConfigError('createPlanSession needs root, the working directory.');
+  }
+  return new PlanHandle(options.root);
+}

@@ -1,0 +1,133 @@
+import { errorMessage, isRecord, type PermissionDecision } from '@reins/core';
+import { hostOf, isListed, normalizeHostEntry } from './hosts.ts';
+import { anchoredPrefixes } from './pattern-prefixes.ts';
+import { fieldsOf, PermissionConfigError } from './validation.ts';
+
+type Action = PermissionDecision['action'];
+
+/** A rule as it is written in `permissions.json`. */
+export interface PermissionRule {
+  /** A name with `*` wildcards, or a regular expression for the whole name. */
+  tool: string;
+  action: Action;
+  /** Each regular expression must be found in the argument of that name. */
+  args?: Record<string, string>;
+  /** Matches a host that is on either list. A leading dot covers the domain and its subdomains. */
+  domain?: { url_arg?: string; allowlist?: string[]; blocklist?: string[] };
+}
+
+export interface Pattern {
+  regex: RegExp;
+  /** Whatever matches starts with one of these; `undefined` when it can start with anything. */
+  prefixes: string[] | undefined;
+}
+
+export interface Rule {
+  label: string;
+  action: Action;
+  tool: RegExp;
+  args: Map<string, Pattern>;
+  domain?: { argument: string; hosts: string[] };
+}
+
+/** Other spellings of an argument, to be matched in its place. */
+export type Spellings = Record<string, readonly string[]>;
+
+const ACTIONS: readonly unknown[] = ['allow', 'deny', 'ask'];
+
+/** Denies come first, so the first rule that matches is the one that counts. */
+export function compileRules(rules: unknown, origin: string): Rule[] {
+  if (!Array.isArray(rules)) throw new PermissionConfigError(`${origin}: "rules" must be a list.`);
+  return Array.from(rules, (rule, index) => compileRule(rule, `rules[${index}]`, origin)).sort(
+    (left, right) => Number(right.action === 'deny') - Number(left.action === 'deny'),
+  );
+}
+
+function compileRule(value: unknown, position: string, origin: string): Rule {
+  const where = `${origin}, ${position}`;
+  const { tool, action, args = {}, domain } = fieldsOf(value, ['tool', 'action', 'args', 'domain'], where);
+  if (typeof tool !== 'string' || !/^\S+$/.test(tool)) {
+    throw new PermissionConfigError(`${where}: "tool" must be a tool's name or a pattern, with no spaces.`);
+  }
+  if (!ACTIONS.includes(action)) {
+    const found = JSON.stringify(action) ?? 'missing';
+    throw new PermissionConfigError(`${where}: "action" must be "allow", "deny" or "ask", but is ${found}.`);
+  }
+  if (!isRecord(args)) throw new PermissionConfigError(`${where}: "args" must map names to regular expressions.`);
+  const toolPattern = /^[\w*-]+$/.test(tool) ? tool.replace(/\*+/g, '.*') : regexOf(tool, `${where}: "tool"`).source;
+  const patterns = Object.entries(args).map(([name, source]): [string, Pattern] => {
+    const regex = regexOf(source, `${where}: "args.${name}"`);
+    return [name, { regex, prefixes: anchoredPrefixes(regex.source) }];
+  });
+  const conditions = Object.entries(args).map(([name, source]) => ` ${name}=/${source}/`);
+  return {
+    label: `${position}: ${action} ${tool}${conditions.join('')}${domain === undefined ? '' : ' by domain'}`,
+    action: action as Action,
+    tool: new RegExp(`^(?:${toolPattern})$`),
+    args: new Map(patterns),
+    domain: domain === undefined ? undefined : compileDomain(domain, `${where}, domain`),
+  };
+}
+
+function regexOf(source: unknown, subject: string): RegExp {
+  if (typeof source !== 'string') throw new PermissionConfigError(`${subject} must be a string.`);
+  // JSON reads "\b" as a backspace, which would leave a deny that never matches.
+  if (source.includes('\b')) throw new PermissionConfigError(`${subject} holds a backspace. Write \\\\b for \\b.`);
+  try {
+    // With `s`, a line break in an argument cannot slip past a deny's `.*`.
+    return new RegExp(source, 's');
+  } catch (cause) {
+    throw new PermissionConfigError(`${subject} is not a valid regular expression: ${errorMessage(cause)}`, { cause });
+  }
+}
+
+function compileDomain(value: unknown, where: string): Rule['domain'] {
+  const {
+    url_arg = 'url',
+    allowlist = [],
+    blocklist = [],
+  } = fieldsOf(value, ['url_arg', 'allowlist', 'blocklist'], where);
+  if (typeof url_arg !== 'string') throw new PermissionConfigError(`${where}: "url_arg" must be a string.`);
+  if (!Array.isArray(allowlist) || !Array.isArray(blocklist)) {
+    throw new PermissionConfigError(`${where}: "allowlist" and "blocklist" must be lists of hosts.`);
+  }
+  const hosts = [...allowlist, ...blocklist].map((entry) => {
+    const host = typeof entry === 'string' && normalizeHostEntry(entry);
+    if (host) return host;
+    throw new PermissionConfigError(
+      `${where}: ${JSON.stringify(entry)} is not a host. Write "example.com", or ".example.com" to cover subdomains.`,
+    );
+  });
+  return { argument: url_arg, hosts };
+}
+
+export function rulesFor(rules: readonly Rule[], ...tools: string[]): Rule[] {
+  return rules.filter((rule) => tools.some((tool) => rule.tool.test(tool)));
+}
+
+/** A rule that holds something back. Guards match generously, and allows strictly. */
+export const isGuard = (rule: Rule) => rule.action !== 'allow';
+
+/** Whether the rule's conditions hold, leaving out the one on the argument `except`. */
+export function matches(
+  rule: Rule,
+  args: Record<string, unknown>,
+  spellings: Spellings = {},
+  except?: string,
+): boolean {
+  for (const [name, { regex }] of rule.args) {
+    if (name === except) continue;
+    const texts = Object.hasOwn(spellings, name) ? spellings[name] : textsOf(rule, args, name);
+    if (!texts?.some((text) => regex.test(text))) return false;
+  }
+  if (!rule.domain) return true;
+  const host = hostOf(args[rule.domain.argument]);
+  return host !== undefined && isListed(host, rule.domain.hosts);
+}
+
+function textsOf(rule: Rule, args: Record<string, unknown>, name: string): string[] {
+  const value = Object.hasOwn(args, name) ? args[name] : undefined;
+  if (value === undefined) return [];
+  const items = isGuard(rule) && Array.isArray(value) ? [value, ...value] : [value];
+  return items.map((item) => (typeof item === 'object' ? JSON.stringify(item) : String(item)));
+}

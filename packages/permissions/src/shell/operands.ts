@@ -1,0 +1,106 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { PermissionDecision } from '@reins/core';
+import { byPreset, type Policy, quote } from '../decisions.ts';
+import { type FileAccess, judgePlace, LIST, READ, rootsOf, rulesOn, WRITE } from '../files.ts';
+import { isGuard } from '../rules.ts';
+import { LONGEST_PATH, type Place, pathWithin } from '../workspace.ts';
+import type { Looks } from './safe-commands.ts';
+import type { CommandStep, Folders } from './steps.ts';
+import { literalWord, programOf, type Word } from './words.ts';
+
+const MOST_TREE_ENTRIES = 5000;
+const CHANGES_FILES = /^(?:rm|rmdir|unlink|mv|cp|ln|tee|touch|truncate|install|chmod|chown|sed|dd|shred|rsync)$/;
+
+export const SHELL_READ: FileAccess = { ...READ, maybeFolder: true };
+export const SHELL_WRITE: FileAccess = { ...WRITE, alsoGuardedAs: 'replace', maybeFolder: true };
+
+const isGuarded = (policy: Policy, access: FileAccess) => rulesOn(policy, access).some(isGuard);
+
+/** What cannot be known asks. Where all else is allowed, it asks only if a rule might have held it back. */
+function doubt(policy: Policy, access: FileAccess, rule: string, reason: string): PermissionDecision[] {
+  const guard = rulesOn(policy, access).find(isGuard);
+  if (guard) return [{ action: 'ask', source: 'rule', rule: guard.label, reason: `${reason} A path rule may apply.` }];
+  return policy.mode === 'full-access' ? [] : [byPreset('ask', rule, reason)];
+}
+
+async function placesOf({ workspace }: Policy, { path }: Word, folders: Folders): Promise<Place[]> {
+  if (path === undefined || path.length > LONGEST_PATH) return [];
+  const starts = path.startsWith('/') ? ['/'] : folders.filter((folder) => folder !== undefined);
+  return (await Promise.all(starts.map((folder) => workspace.locate(path, folder)))).flat();
+}
+
+export async function judgePath(policy: Policy, access: FileAccess, word: Word, folders: Folders) {
+  const places = await placesOf(policy, word, folders);
+  const decisions = await Promise.all(places.map((place) => judgePlace(policy, access, place)));
+  const isKnown = word.literal && places.length > 0 && (word.path?.startsWith('/') || !folders.includes(undefined));
+  if (isKnown) return decisions;
+  const reason = `Which file ${quote(word.text || 'the input')} names is not known until the command runs.`;
+  return [...decisions, ...doubt(policy, access, 'unknown-path', reason)];
+}
+
+/** Judges what a safe command looks at as if the file tools were reading it. */
+export async function judgeLooks(policy: Policy, { words, folders }: CommandStep, { paths, tree }: Looks) {
+  const decisions: PermissionDecision[] = [];
+  const lists = /^(?:ls|du)$/.test(programOf(words));
+  for (const word of paths) {
+    decisions.push(...(await judgePath(policy, SHELL_READ, word, folders)));
+    if (lists && isGuarded(policy, LIST)) decisions.push(...(await judgePath(policy, LIST, word, folders)));
+    if (!tree || decisions.some(({ action }) => action === 'deny')) continue;
+    for (const place of await placesOf(policy, word, folders)) {
+      decisions.push(...(await judgeTree(policy, place, tree.followsLinks)));
+    }
+  }
+  return decisions;
+}
+
+/** Any other program may do anything with its arguments, so one that a path rule guards asks. */
+export async function judgeMentions(policy: Policy, { words, folders }: CommandStep) {
+  const guards = policy.rules.filter((rule) => isGuard(rule) && rule.args.has(READ.argument));
+  const guarded: Policy = { ...policy, mode: 'full-access', rules: guards };
+  const accesses = CHANGES_FILES.test(programOf(words)) ? [SHELL_READ, SHELL_WRITE] : [SHELL_READ];
+  const decisions: PermissionDecision[] = [];
+  for (const access of accesses.filter((access) => isGuarded(guarded, access))) {
+    for (const word of words.slice(1)) {
+      const value = word.literal && /^(?:[\w-]+=@?|@)(.+)/s.exec(word.text)?.[1];
+      for (const place of await placesOf(policy, value ? literalWord(value) : word, folders)) {
+        const decision = await judgePlace(guarded, access, place);
+        if (decision.source === 'rule') decisions.push({ ...decision, action: 'ask' });
+      }
+    }
+  }
+  return decisions;
+}
+
+/** A recursive read shows every file under a folder, so it asks unless each of them could be read. */
+async function judgeTree(policy: Policy, top: Place, followsLinks: boolean): Promise<PermissionDecision[]> {
+  const { workspace } = policy;
+  if (policy.mode === 'full-access' && !isGuarded(policy, READ)) return [];
+  const subject = quote(top.inside ?? top.real);
+  const asking = ({ reason, ...decision }: PermissionDecision): PermissionDecision[] => [
+    { ...decision, action: 'ask', reason: `The command reads all of ${subject}. ${reason}` },
+  ];
+  const tooWide = () => doubt(policy, READ, 'unknown-tree', `The files under ${subject} cannot all be checked.`);
+  for (const ruleRoot of rulesOn(policy, READ)
+    .filter(isGuard)
+    .flatMap((rule) => rootsOf(rule, READ, workspace))) {
+    const [place] = await workspace.locate(ruleRoot);
+    const decision = pathWithin(top.real, place.real) && (await judgePlace(policy, SHELL_READ, place));
+    if (decision && decision.action !== 'allow') return asking(decision);
+  }
+  if (!workspace.isLocal || top.inside === undefined) return tooWide();
+  const folders = new Set([top.real]);
+  let seen = 0;
+  for (const folder of folders) {
+    const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+    seen += entries.length;
+    if (seen > MOST_TREE_ENTRIES) return tooWide();
+    for (const entry of entries.filter((entry) => followsLinks || !entry.isSymbolicLink())) {
+      const [place] = await workspace.locate(join(folder, entry.name));
+      const decision = await judgePlace(policy, READ, place);
+      if (decision.action !== 'allow') return asking(decision);
+      if (!entry.isFile()) folders.add(place.real);
+    }
+  }
+  return [];
+}
