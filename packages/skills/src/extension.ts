@@ -1,0 +1,45 @@
+import type { Extension, Tool } from '@reins/core';
+import { activate, activeSkills, enabledSkills, STATE_NAME } from './activation.ts';
+import { skillsCommand } from './command.ts';
+import type { SkillManager } from './manager.ts';
+import { activeSkillText, catalogueText } from './prompt.ts';
+
+export function skillsExtension(manager: SkillManager): Extension {
+  const tools = [activateSkillTool(manager)];
+  return {
+    name: STATE_NAME,
+    inherit: 'all',
+    tools: () => (enabledSkills(manager).length ? tools : []),
+    commands: [skillsCommand(manager)],
+    instructions: () => catalogueText(enabledSkills(manager)),
+    async reminder(_turn, session) {
+      const texts = await Promise.all(activeSkills(manager, session).map(activeSkillText));
+      return texts.join('\n\n') || undefined;
+    },
+    async start(session) {
+      const { problems } = await manager.load();
+      for (const problem of problems) session.notify(`Skipped: ${problem}`);
+    },
+  };
+}
+
+function activateSkillTool(manager: SkillManager): Tool<{ skill_name: string }> {
+  return {
+    name: 'activate_skill',
+    description: "Loads a skill's instructions for the rest of the conversation.",
+    parameters: {
+      type: 'object',
+      properties: {
+        skill_name: { type: 'string' },
+        task_description: { type: 'string', description: 'What you need it for.' },
+      },
+      required: ['skill_name'],
+    },
+    // Each call adds to the one list of active skills.
+    sequential: true,
+    async execute({ skill_name: name }, { session }) {
+      await activate(manager, session, name);
+      return `${name} is active. Follow its instructions, which are in the <active-skill> block of the reminder.`;
+    },
+  };
+}

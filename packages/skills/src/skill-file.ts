@@ -1,0 +1,83 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ConfigError, headOf } from '@reins/core';
+import { errorCode, parseYamlObject, readTextFile, splitFrontMatter } from '@reins/node-kit';
+
+export interface SkillFile {
+  name: string;
+  description: string;
+  whenToUse?: string;
+  /** The instructions below the front matter. */
+  body: string;
+}
+
+const LARGEST_FILE = 256 * 1024;
+const LONGEST_FIELD = 1024;
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,63}$/u;
+const RESOURCE_FOLDERS = ['references', 'assets', 'scripts'];
+const MOST_RESOURCES = 50;
+const MOST_RESOURCE_FOLDERS = 200;
+
+export const isMissing = (error: unknown) => errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
+
+/** `undefined` when there is no such file. A broken one rejects, naming the file and the fault. */
+export async function readSkillFile(path: string): Promise<SkillFile | undefined> {
+  const info = await stat(path).catch((error) => (isMissing(error) ? undefined : Promise.reject(error)));
+  if (!info) return undefined;
+  if (!info.isFile()) throw new ConfigError(`${path} is not a file.`);
+  if (info.size > LARGEST_FILE) {
+    throw new ConfigError(`${path} is larger than ${LARGEST_FILE / 1024} KiB. Move the details to references/.`);
+  }
+  const { yaml, body } = splitFrontMatter((await readTextFile(path))?.trimStart() ?? '');
+  if (yaml === undefined) throw new ConfigError(`${path} must start with front matter between two lines of ---.`);
+  const fields = await parseYamlObject(yaml, `The front matter of ${path}`);
+  const field = (key: string) => {
+    const value = fields[key] ?? '';
+    if (typeof value === 'object') throw new ConfigError(`${path}: "${key}" must be text. Put it in quotes.`);
+    return headOf(String(value).replace(/\s+/g, ' ').trim(), LONGEST_FIELD) || undefined;
+  };
+  const [name, description] = [field('name'), field('description')];
+  if (!name || !NAME.test(name)) {
+    throw new ConfigError(`${path} needs a "name" of at most 64 letters, digits and hyphens.`);
+  }
+  if (!description) throw new ConfigError(`${path} needs a "description".`);
+  return {
+    name,
+    description,
+    whenToUse: field('when-to-use') ?? field('when_to_use'),
+    body: body.replaceAll('\r\n', '\n'),
+  };
+}
+
+/** The files that come with a skill, as paths from its folder. The shallowest come first, and no link is entered. */
+export async function listResources(directory: string): Promise<{ paths: string[]; more: boolean }> {
+  const present = await entriesOf(directory);
+  const folders = RESOURCE_FOLDERS.filter((name) =>
+    present.some((entry) => entry.name === name && entry.isDirectory()),
+  );
+  const lists = await Promise.all(folders.map((folder) => filesUnder(directory, folder)));
+  return {
+    paths: lists.flatMap((files) => files.slice(0, MOST_RESOURCES)),
+    more: lists.some((files) => files.length > MOST_RESOURCES),
+  };
+}
+
+async function filesUnder(directory: string, top: string): Promise<string[]> {
+  const files: string[] = [];
+  const folders = [top];
+  for (const folder of folders) {
+    for (const entry of await entriesOf(join(directory, folder))) {
+      if (!entry.isDirectory()) files.push(`${folder}/${entry.name}`);
+      else if (folders.length < MOST_RESOURCE_FOLDERS) folders.push(`${folder}/${entry.name}`);
+    }
+    if (files.length > MOST_RESOURCES) break;
+  }
+  return files;
+}
+
+async function entriesOf(folder: string) {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  return entries
+    .filter(({ name }) => !/^(?:\.|node_modules$|__pycache__$)/.test(name))
+    .sort((left, right) => (left.name < right.name ? -1 : 1));
+}

@@ -1,0 +1,23 @@
+import { dirname } from 'node:path';
+import { ConfigError } from '@reins/core';
+import { ensureStateDirectory, readJsonObject, writeFileAtomic } from '@reins/node-kit';
+
+async function readConfig(path: string) {
+  const config = (await readJsonObject(path)) ?? {};
+  const { disabled_skills: names = [] } = config;
+  if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return { config, names };
+  throw new ConfigError(`${path}: "disabled_skills" must be a list of names.`);
+}
+
+export async function readDisabled(path: string): Promise<string[]> {
+  return (await readConfig(path)).names;
+}
+
+/** Keeps whatever else the file holds, and rejects rather than overwrite one that it cannot read. */
+export async function writeDisabled(path: string, name: string, disabled: boolean): Promise<void> {
+  const { config, names } = await readConfig(path);
+  if (names.includes(name) === disabled) return;
+  const disabled_skills = disabled ? [...names, name] : names.filter((other) => other !== name);
+  ensureStateDirectory(dirname(path));
+  await writeFileAtomic(path, `${JSON.stringify({ ...config, disabled_skills }, null, 2)}\n`);
+}
