@@ -128,7 +128,8 @@ class Exchange implements Receiver {
     // Like comments, keep-alive events do not put off a deadline.
     if (event === null || event?.type === 'ping' || event?.type === 'keepalive') return;
     if (typeof event === 'string') {
-      if (name !== undefined || /^(ping|keep-?alive)$/i.test(data)) return;
+      // A word or two is some server's heartbeat. Broken JSON is lost content.
+      if (!data.includes('{') && (name !== undefined || /^(ping|keep-?alive)$/i.test(data))) return;
       throw broken('an event was not valid JSON');
     }
     this.#events++;

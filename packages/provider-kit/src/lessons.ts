@@ -5,7 +5,7 @@ import type { Quirks, Target } from './protocol.ts';
 type Lesson = (refusal: Diagnosis, target: Target) => Partial<Quirks> | false | undefined;
 
 const UNWANTED =
-  /unsupported|not support|unrecognized|unknown|unexpected|not (permitted|allowed)|extra_forbidden|deprecated/i;
+  /unsupported|not support|unrecognized|unknown|unexpected|not (permitted|allowed)|extra_forbidden|deprecated|please remove/i;
 const OUTPUT_LIMIT = /max_?(completion_|output_|new_)?tokens|maxOutputTokens|(output|completion) tokens/i;
 const OUT_OF_RANGE = /too (large|big|high)|exceed|at most|less than|greater than the|range|maximum|<=|above/i;
 const NO_VISION =
