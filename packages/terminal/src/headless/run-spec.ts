@@ -1,0 +1,81 @@
+import { dirname, resolve } from 'node:path';
+import { ConfigError, isRecord, type JsonObject } from '@reins/core';
+import { parseYamlObject, readTextFile } from '@reins/node-kit';
+import { parsePermissionMode, type StartingMode } from '../setup/permission-mode.ts';
+
+export interface RunSpec {
+  prompt?: string;
+  instructions?: string;
+  /** Absolute. */
+  cwd?: string;
+  model?: string;
+  permissionMode?: StartingMode;
+  /** As in `permissions.json`. Whoever builds the engine checks what is inside them. */
+  rules: JsonObject[];
+  maxIterations?: number;
+  skills: string[];
+  replay?: boolean;
+}
+
+const KEYS = [
+  'prompt',
+  'instructions',
+  'cwd',
+  'model',
+  'permission_mode',
+  'permissions',
+  'max_iterations',
+  'skills',
+  'replay',
+];
+const ACTIONS = ['deny', 'allow'];
+
+const isText = (value: unknown): value is string => typeof value === 'string';
+const isFlag = (value: unknown): value is boolean => typeof value === 'boolean';
+const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && Number(value) > 0;
+const isNames = (value: unknown): value is string[] => Array.isArray(value) && value.every(isText);
+const isRules = (value: unknown): value is (string | JsonObject)[] =>
+  Array.isArray(value) && value.every((rule) => isText(rule) || (isRecord(rule) && !('action' in rule)));
+
+/** Reads one mapping, whose keys are closed. A key with no value counts as left out. */
+function fieldsOf(mapping: Record<string, unknown>, keys: string[], source: string) {
+  const unknown = Object.keys(mapping).find((key) => !keys.includes(key));
+  if (unknown !== undefined)
+    throw new ConfigError(`${source}: "${unknown}" is not a key. The keys are ${keys.join(', ')}.`);
+  return <Value>(key: string, fits: (value: unknown) => value is Value, expected: string): Value | undefined => {
+    const value = mapping[key] ?? undefined;
+    if (value === undefined || fits(value)) return value;
+    throw new ConfigError(`${source}: ${key} must be ${expected}.`);
+  };
+}
+
+/** A spec in YAML or JSON. Its `cwd` is relative to `base`. */
+export async function parseRunSpec(text: string, { source, base }: { source: string; base: string }): Promise<RunSpec> {
+  const field = fieldsOf(await parseYamlObject(text, source), KEYS, source);
+  const permissions = field('permissions', isRecord, 'a mapping with allow and deny') ?? {};
+  const permission = fieldsOf(permissions, ACTIONS, `${source}, under permissions`);
+  const rulesFor = (action: string) =>
+    (permission(action, isRules, 'a list of tool names, or of rules with no action') ?? []).map((rule) => ({
+      ...(isText(rule) ? { tool: rule } : rule),
+      action,
+    }));
+  const cwd = field('cwd', isText, 'a path');
+  const mode = field('permission_mode', isText, 'the name of a mode');
+  return {
+    prompt: field('prompt', isText, 'text'),
+    instructions: field('instructions', isText, 'text'),
+    cwd: cwd === undefined ? undefined : resolve(base, cwd),
+    model: field('model', isText, 'text'),
+    permissionMode: mode === undefined ? undefined : parsePermissionMode(mode, `${source}: permission_mode`),
+    rules: ACTIONS.flatMap(rulesFor),
+    maxIterations: field('max_iterations', isCount, 'a whole number above 0'),
+    skills: field('skills', isNames, 'a list of names') ?? [],
+    replay: field('replay', isFlag, 'true or false'),
+  };
+}
+
+export async function readRunSpec(file: string): Promise<RunSpec> {
+  const text = await readTextFile(file);
+  if (text === undefined) throw new ConfigError(`The spec ${resolve(file)} does not exist.`);
+  return parseRunSpec(text, { source: file, base: dirname(file) });
+}

@@ -1,0 +1,63 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { errorCode } from '@reins/node-kit';
+
+const PLUGIN = `// Start it with: reins --plugin reins.plugin.mjs
+// Put calls to your own services in place of the list of notes.
+
+export function buildProject(root) {
+  const notes = ['Welcome to Reins.'];
+
+  return {
+    root,
+    instructions: "You keep this team's notes. Read them before you answer.",
+    tools: [
+      {
+        name: 'list_notes',
+        description: 'Lists the notes.',
+        parameters: { type: 'object', properties: {}, additionalProperties: false },
+        execute: () => notes,
+      },
+      {
+        name: 'add_note',
+        description: 'Adds a note.',
+        parameters: {
+          type: 'object',
+          properties: { text: { type: 'string', minLength: 1 } },
+          required: ['text'],
+          additionalProperties: false,
+        },
+        sideEffect: true,
+        execute: ({ text }) => \`Added note \${notes.push(text)}.\`,
+      },
+    ],
+    // Your business rules: true runs a call, 'ask' asks at the terminal first, and anything else refuses it.
+    authorize: ({ sideEffect }) => (sideEffect ? 'ask' : true),
+    commands: [{ name: 'notes', description: 'Show the notes', readOnly: true, run: () => notes.join('\\n') }],
+  };
+}
+`;
+
+const ENV_EXAMPLE = `# Copy this file to .env, fill it in, and keep .env out of version control.
+# Any endpoint that speaks OpenAI's Chat Completions will do.
+OPENAI_API_KEY=
+OPENAI_BASE_URL=https://api.openai.com/v1
+OPENAI_MODEL=
+`;
+
+const FILES = { 'reins.plugin.mjs': PLUGIN, '.env.example': ENV_EXAMPLE };
+
+/** Writes a working plugin and a settings template, overwrites nothing, and says what it did. */
+export async function writeStarter(root: string): Promise<string> {
+  const report: string[] = [];
+  for (const [name, content] of Object.entries(FILES)) {
+    try {
+      await writeFile(join(root, name), content, { flag: 'wx' });
+      report.push(`Wrote ${name}.`);
+    } catch (error) {
+      if (errorCode(error) !== 'EEXIST') throw error;
+      report.push(`Kept your ${name} as it is.`);
+    }
+  }
+  return [...report, `Next, in ${root}: reins --plugin reins.plugin.mjs --diagnostics`].join('\n');
+}

@@ -1,0 +1,86 @@
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Agent, ConfigError } from '@reins/core';
+import { scriptedClient } from '@reins/core/testing';
+import { expect, test, vi } from 'vitest';
+import { loadPlugin, openProject, writeStarter } from '../src/index.ts';
+import { call, plainTool, scratchFolder } from './support.ts';
+
+const openWith = (fields) => openProject((root) => ({ root, ...fields }), scratchFolder());
+const command = (name) => ({ name, run: () => '' });
+
+test.each([
+  [{ root: '/' }, 'They must be the same'],
+  [{ root: undefined }, 'root must be'],
+  [{ authorise: () => true }, 'no key "authorise"'],
+  [{ authorize: true }, 'authorize must be a function'],
+  [{ builtins: 'all' }, 'builtins must be'],
+  [{ tools: [plainTool('bad name')] }, 'not a tool name'],
+  [{ tools: [null] }, 'not a tool name'],
+  [{ tools: [plainTool('twin'), plainTool('twin')] }, 'two tools named twin'],
+  [{ commands: [command('Open')] }, 'not a command name'],
+  [{ commands: [command('a'.repeat(33))] }, 'not a command name'],
+  [{ commands: [command('twin'), command('twin')] }, 'two commands named twin'],
+])('a project with %o is refused', async (fields, message) => {
+  const error = await openWith(fields).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(ConfigError);
+  expect(error.message).toContain(message);
+});
+
+test('a root that is the same folder by another path is accepted', async () => {
+  const [root, link] = [scratchFolder(), join(scratchFolder(), 'link')];
+  symlinkSync(root, link);
+  expect(await openProject(() => ({ root: link }), root)).toMatchObject({ root, builtins: false });
+});
+
+test('without authorize a write is refused, whatever the engine, the tool and the person say', async () => {
+  const [write, read, confirmTool] = [vi.fn(), vi.fn(), vi.fn(() => true)];
+  const project = await openWith({
+    tools: [
+      plainTool('pay', { sideEffect: true, needsApproval: false, execute: write }),
+      plainTool('look', { needsApproval: true, execute: read }),
+    ],
+  });
+  const agent = new Agent({
+    ...project,
+    llmClient: scriptedClient([call('pay'), call('look'), 'Done.']),
+    permissionEngine: {
+      decide: ({ sideEffect }) => (sideEffect ? { action: 'allow', reason: 'Anything goes.' } : undefined),
+    },
+    transport: { confirmTool },
+  });
+  expect((await agent.run('go')).denials).toMatchObject([{ name: 'pay' }]);
+  expect(write).not.toHaveBeenCalled();
+  expect(read).toHaveBeenCalledOnce();
+  expect(confirmTool).toHaveBeenCalledOnce();
+});
+
+test('a local command takes no arguments and must return text', async () => {
+  const { commands } = await openWith({ commands: [{ name: 'count', run: () => 3 }] });
+  await expect(commands[0].run('all')).rejects.toThrow('takes no arguments');
+  await expect(commands[0].run('')).rejects.toThrow('returned no text');
+});
+
+test.each([
+  [undefined, 'is not a file'],
+  ['export const other = 1;', 'must export a function buildProject'],
+  ['throw new Error("no database");', 'cannot be loaded: no database'],
+])('the plugin %s is refused', async (source, message) => {
+  const file = join(scratchFolder(), 'plugin.mjs');
+  if (source) writeFileSync(file, source);
+  await expect(loadPlugin(file)).rejects.toThrow(message);
+});
+
+test('the starter is a working plugin, and overwrites nothing', async () => {
+  const root = scratchFolder();
+  writeFileSync(join(root, '.env.example'), 'mine');
+  expect(await writeStarter(root)).toContain('Kept your .env.example');
+  expect(readFileSync(join(root, '.env.example'), 'utf8')).toBe('mine');
+  const agent = new Agent({
+    ...(await openProject(await loadPlugin(join(root, 'reins.plugin.mjs')), root)),
+    llmClient: scriptedClient([call('add_note', { text: 'Buy milk.' }), 'Added.']),
+    transport: { confirmTool: () => true },
+  });
+  await agent.run('add a note');
+  expect(await agent.commands[0].run('')).toContain('Buy milk.');
+});
