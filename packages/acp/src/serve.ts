@@ -1,7 +1,8 @@
 import { Readable, Writable } from 'node:stream';
 import type { InitializeResponse } from '@agentclientprotocol/sdk';
 import type { Awaitable } from '@reins/core';
-import { AcpError, toAcpError } from './errors.ts';
+import { toAcpError } from './errors.ts';
+import { guardedStream } from './guarded-stream.ts';
 import { type OpenAgent, OpenSessions } from './open-sessions.ts';
 import type { Session } from './session.ts';
 
@@ -31,11 +32,11 @@ const GREETING: InitializeResponse = {
 export async function serveAcp({ input, output, openAgent, signal, agentInfo }: ServeAcpOptions): Promise<void> {
   const { agent, ndJsonStream, RequestError } = await import('@agentclientprotocol/sdk');
   const sessions = new OpenSessions(openAgent);
-  let initialized = false;
+  const hangUp = new AbortController();
+  const wire = ndJsonStream(Writable.toWeb(output), Readable.toWeb(input) as ReadableStream<Uint8Array>);
 
   async function answer<Response>(work: () => Awaitable<Response>): Promise<Response> {
     try {
-      if (!initialized) throw new AcpError('notInitialized', 'Send initialize first.');
       return await work();
     } catch (error) {
       const { code, message, data } = toAcpError(error);
@@ -44,10 +45,7 @@ export async function serveAcp({ input, output, openAgent, signal, agentInfo }: 
   }
 
   const connection = agent({ name: 'reins' })
-    .onRequest('initialize', () => {
-      initialized = true;
-      return { ...GREETING, agentInfo };
-    })
+    .onRequest('initialize', () => ({ ...GREETING, agentInfo }))
     .onRequest('session/new', ({ params, client }) =>
       answer(async () => {
         const { sessionId, session } = await sessions.create(params, client);
@@ -58,7 +56,9 @@ export async function serveAcp({ input, output, openAgent, signal, agentInfo }: 
       answer(async () => introduce(await sessions.load(params, client))),
     )
     .onRequest('session/prompt', ({ params, signal }) =>
-      answer(async () => ({ stopReason: await (await sessions.get(params.sessionId)).prompt(params.prompt, signal) })),
+      answer(async () => ({
+        stopReason: await (await sessions.get(params.sessionId)).prompt(params.prompt, [signal, hangUp.signal]),
+      })),
     )
     .onRequest('session/set_mode', ({ params }) =>
       answer(async () => (await sessions.get(params.sessionId)).settings.setMode(params.modeId)),
@@ -74,7 +74,7 @@ export async function serveAcp({ input, output, openAgent, signal, agentInfo }: 
     .onNotification('session/cancel', async ({ params }) =>
       (await sessions.get(params.sessionId).catch(() => undefined))?.cancel(),
     )
-    .connect(ndJsonStream(Writable.toWeb(output), Readable.toWeb(input) as ReadableStream<Uint8Array>));
+    .connect(guardedStream(wire, () => hangUp.abort()));
 
   const stop = () => connection.close();
   signal?.addEventListener('abort', stop);

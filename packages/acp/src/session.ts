@@ -47,13 +47,13 @@ export class Session {
     });
   }
 
-  async prompt(blocks: readonly ContentBlock[], requestSignal: AbortSignal): Promise<StopReason> {
+  async prompt(blocks: readonly ContentBlock[], signals: readonly AbortSignal[]): Promise<StopReason> {
     this.#requireIdle();
     const input = toInput(blocks);
     this.#turn = new AbortController();
     try {
       const answer = await runCommand(this.#agent, input);
-      if (answer === undefined) return await this.#run(input, AbortSignal.any([this.#turn.signal, requestSignal]));
+      if (answer === undefined) return await this.#run(input, AbortSignal.any([this.#turn.signal, ...signals]));
       this.#view.say(answer);
       return 'end_turn';
     } finally {
