@@ -308,6 +308,9 @@ importers:
       '@hono/node-server':
         specifier: ^2.1.13
         version: 2.1.13(hono@5.0.3)
+      '@reins/capabilities':
+        specifier: workspace:^
+        version: link:../../packages/capabilities
       '@reins/core':
         specifier: workspace:^
         version: link:../../packages/core
@@ -317,15 +320,27 @@ importers:
       '@reins/http':
         specifier: workspace:^
         version: link:../../packages/http
+      '@reins/mcp':
+        specifier: workspace:^
+        version: link:../../packages/mcp
+      '@reins/memory':
+        specifier: workspace:^
+        version: link:../../packages/memory
       '@reins/node-kit':
         specifier: workspace:^
         version: link:../../packages/node-kit
+      '@reins/permissions':
+        specifier: workspace:^
+        version: link:../../packages/permissions
       '@reins/postgres':
         specifier: workspace:^
         version: link:../../packages/postgres
       '@reins/sessions':
         specifier: workspace:^
         version: link:../../packages/sessions
+      '@reins/skills':
+        specifier: workspace:^
+        version: link:../../packages/skills
 
   examples:
     dependencies:

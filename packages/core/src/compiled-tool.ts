@@ -1,6 +1,7 @@
 import { ConfigError } from './errors.ts';
 import type { ToolSpec } from './ports/llm-client.ts';
 import { type CompiledSchema, compileSchema } from './schema.ts';
+import { sendable } from './text.ts';
 import type { Tool } from './tool.ts';
 
 export interface CompiledTool {
@@ -22,7 +23,7 @@ export function compileTool(tool: Tool): CompiledTool {
   if (!result) {
     checkShape(tool);
     const schema = compileSchema(tool.parameters ?? { type: 'object', properties: {} }, `The tool ${tool.name}`);
-    const spec = { name: tool.name, description: tool.description ?? '', parameters: schema.json };
+    const spec = sendable({ name: tool.name, description: tool.description ?? '', parameters: schema.json });
     const sideEffect = tool.sideEffect ?? false;
     result = { tool, spec, schema, sideEffect, needsApproval: tool.needsApproval ?? sideEffect };
     compiled.set(tool, result);

@@ -12,7 +12,12 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** A copy that holds exactly what a store would give back. */
 export function copyJson<T>(value: T): T {
-  return value === undefined ? value : JSON.parse(JSON.stringify(value));
+  return value === undefined ? value : JSON.parse(stringify(value));
+}
+
+/** `JSON.stringify`, which here takes a bigint too. */
+export function stringify(value: unknown): string {
+  return JSON.stringify(value, (_key, item) => (typeof item === 'bigint' ? item.toString() : item));
 }
 
 export function deepFreeze<T>(value: T): T {

@@ -36,5 +36,5 @@ export function toMetadata(event: AgentEvent): EventMetadata | undefined {
     const value: unknown = Reflect.get(event, field);
     if (value !== undefined) metadata[field] = typeof value === 'object' ? structuredClone(value) : value;
   }
-  return metadata as EventMetadata;
+  return metadata as unknown as EventMetadata;
 }

@@ -59,6 +59,11 @@ export interface RunOptions<Output = string, Context = Untyped> {
   output?: Schema<Output>;
   /** JSON of the host's, such as who is asking. It is journalled, and never sent to the model. */
   context?: Context;
+  /**
+   * An id of the host's own, `[A-Za-z0-9_-]{1,128}`, which makes `run` safe to repeat: if the latest turn began under
+   * this id, that turn is carried on, or its outcome returned, and the input is not taken again.
+   */
+  executionId?: string;
 }
 
 /** The turn keeps the context that it began with. */

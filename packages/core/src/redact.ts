@@ -7,11 +7,20 @@ const PATTERNS: [kind: string, pattern: RegExp][] = [
   ['bearer', /(\bbearer[ \t]{1,8})(?:(?=[\w.~+/-]{0,64}\d)[\w.~+/-]{8,}|[\w.~+/-]{20,})=*/gi],
   ['bearer', /(\bauthorization\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?:bearer|basic|token)[ \t]{1,8})[\w.~+/-]+=*/gi],
   ['api_key', /()(?<![A-Za-z0-9])(?:sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}|AIza[\w-]{30,}|(?:gsk_|xai-)\w{20,})/g],
-  ['token', /()\b(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]{10,}|(?:npm|hf)_[A-Za-z0-9]{30,})/g],
+  [
+    'token',
+    /()\b(?:gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]{10,}|(?:npm|hf)_[A-Za-z0-9]{30,})/g,
+  ],
   ['aws_key', /()\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g],
   ['password', /(:\/\/[^\s:/@]{0,128}:)[^\s/@]{1,256}(?=@)/g],
-  ['password', new RegExp(`(${SECRET_NAME}\\\\?["']?[ \\t]{0,8}[:=][ \\t]{0,8}\\\\?["'])(?!\\[REDACTED)[^"'\\\\\\n]+`, 'gi')],
-  ['password', new RegExp(`(${SECRET_NAME}[ \\t]{0,8}=[ \\t]{0,8})(?!\\[REDACTED)[^\\s"'\\\\&;=>][^\\s"'\\\\&;]*`, 'gi')],
+  [
+    'password',
+    new RegExp(`(${SECRET_NAME}\\\\?["']?[ \\t]{0,8}[:=][ \\t]{0,8}\\\\?["'])(?!\\[REDACTED)[^"'\\\\\\n]+`, 'gi'),
+  ],
+  [
+    'password',
+    new RegExp(`(${SECRET_NAME}[ \\t]{0,8}=[ \\t]{0,8})(?!\\[REDACTED)[^\\s"'\\\\&;=>][^\\s"'\\\\&;]*`, 'gi'),
+  ],
   ['password', /((?:password|passwd|api[_-]?key):[ \t]{0,8})(?!\[REDACTED)[^\s"'\\]{4,}/gi],
 ];
 

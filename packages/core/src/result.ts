@@ -54,6 +54,7 @@ export interface Ending {
 
 interface RunReport<Context> extends Ending {
   executionId: string;
+  /** Like `usage`, these two count children and summaries. */
   modelCalls: number;
   toolCalls: number;
   /** This run's, with its children and summaries. */

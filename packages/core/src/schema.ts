@@ -52,7 +52,9 @@ function fromJsonSchema(schema: JsonObject): CompiledSchema {
       const { valid, errors } = validator.validate(value);
       if (valid) return { value };
       const causes = errors.filter(({ keyword }) => !['properties', 'items', 'false', '$ref'].includes(keyword));
-      return listProblems((causes.length ? causes : errors).map((unit) => [unit.instanceLocation.slice(2), unit.error]));
+      return listProblems(
+        (causes.length ? causes : errors).map((unit) => [unit.instanceLocation.slice(2), unit.error]),
+      );
     },
   };
 }

@@ -21,3 +21,19 @@ export function clipText(text: string, limit: number): string {
   const tail = tailOf(text, room - head.length);
   return `${head}\n[… ${text.length - head.length - tail.length} characters left out …]\n${tail}`;
 }
+
+// U+E0000 to U+E007F: invisible to a person, but a model reads them.
+const TAG_CHARACTERS = /\uDB40[\uDC00-\uDC7F]/g;
+
+/** With every string well-formed and free of tag characters. Returns `value` itself when it already is. */
+export function sendable<T>(value: T): T {
+  if (typeof value === 'string') return value.toWellFormed().replace(TAG_CHARACTERS, '') as T;
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) {
+    const items = value.map(sendable);
+    return items.some((item, index) => item !== value[index]) ? (items as T) : value;
+  }
+  const entries = Object.entries(value);
+  const cleaned = sendable(entries);
+  return cleaned === entries ? value : (Object.fromEntries(cleaned) as T);
+}

@@ -1,6 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { compileTool } from './compiled-tool.ts';
-import type { Awaitable, JsonObject, Untyped } from './json.ts';
+import { type Awaitable, type JsonObject, stringify, type Untyped } from './json.ts';
 import type { ContentPart } from './messages.ts';
 import type { ExtensionSession } from './ports/extension.ts';
 import type { CallScope, PermissionDecision } from './ports/permission-engine.ts';
@@ -95,10 +95,6 @@ export function toolContent(parts: ContentPart[]): unknown {
 export function toContent(value: unknown): ContentPart[] {
   const parts = typeof value === 'object' && value !== null && Reflect.get(value, CONTENT);
   if (parts) return parts;
-  const text = typeof value === 'string' ? value : JSON.stringify(value, spellBigInt);
+  const text = typeof value === 'string' ? value : stringify(value);
   return [{ type: 'text', text: text || '(no output)' }];
-}
-
-function spellBigInt(_key: string, value: unknown): unknown {
-  return typeof value === 'bigint' ? value.toString() : value;
 }

@@ -47,3 +47,16 @@ export function mergeUsage(usage: Usage, other: Usage): Usage {
   const merged = Object.entries(other.byModel).reduce((all, [model, counts]) => addUsage(all, model, counts), usage);
   return { ...merged, complete: usage.complete && other.complete };
 }
+
+/** What must be added to `counted` for it to be no less than `usage`. */
+export function usageBeyond(usage: Usage, counted: Usage): Usage {
+  let beyond: Usage = { ...NO_USAGE, complete: usage.complete };
+  for (const [model, counts] of Object.entries(usage.byModel)) {
+    const missing = { ...NO_TOKENS };
+    for (const field of Object.keys(missing) as (keyof TokenCounts)[]) {
+      missing[field] = Math.max(0, counts[field] - (counted.byModel[model]?.[field] ?? 0));
+    }
+    beyond = addUsage(beyond, model, missing);
+  }
+  return beyond;
+}

@@ -20,7 +20,10 @@ export function ensureStateDirectory(path: string): void {
   const depth = segments.lastIndexOf('.reins');
   if (depth < 0) return;
   try {
-    writeFileSync(join(segments.slice(0, depth + 1).join(sep), '.gitignore'), STATE_GITIGNORE, { flag: 'wx', mode: 0o600 });
+    writeFileSync(join(segments.slice(0, depth + 1).join(sep), '.gitignore'), STATE_GITIGNORE, {
+      flag: 'wx',
+      mode: 0o600,
+    });
   } catch (error) {
     if (errorCode(error) !== 'EEXIST') throw error;
   }

@@ -3,11 +3,7 @@ import type { Awaitable } from '../json.ts';
 export type CompactionKind = 'microcompact' | 'full' | 'minimal_history';
 
 export type CompactionReason =
-  | 'microcompact_threshold'
-  | 'compression_threshold'
-  | 'api_overflow'
-  | 'api_overflow_after_compression'
-  | 'manual_cli';
+  'microcompact_threshold' | 'compression_threshold' | 'api_overflow' | 'api_overflow_after_compression' | 'manual_cli';
 
 /** What is about to happen, in counts. It never holds the conversation's text. */
 export interface CompactionPlan {

@@ -5,8 +5,7 @@ import type { CallScope } from './permission-engine.ts';
 
 /** What a call would do, for the person who is asked. */
 export type CallPreview =
-  | { kind: 'diff'; path: string; oldText: string | null; newText: string }
-  | { kind: 'text'; text: string };
+  { kind: 'diff'; path: string; oldText: string | null; newText: string } | { kind: 'text'; text: string };
 
 export interface ConfirmRequest<Context = Untyped> extends CallScope<Context> {
   name: string;
@@ -41,7 +40,8 @@ export interface Question {
   allowCustom?: boolean;
 }
 
-export type IterationAction = { action: 'stop' } | { action: 'continue' } | { action: 'new_instruction'; message: string };
+export type IterationAction =
+  { action: 'stop' } | { action: 'continue' } | { action: 'new_instruction'; message: string };
 
 /** The way to whoever watches and answers. What a transport leaves out is answered as by `defaultTransport`. */
 export interface Transport<Context = Untyped> {

@@ -60,7 +60,10 @@ export function scriptedClient(
   return clientFor(model);
 }
 
-function play({ text = [], thinking, calls = [], finish = 'stop', usage }: ScriptedReply, request: LlmRequest): LlmReply {
+function play(
+  { text = [], thinking, calls = [], finish = 'stop', usage }: ScriptedReply,
+  request: LlmRequest,
+): LlmReply {
   const content: ReplyPart[] = [];
   if (thinking) {
     request.onThinking(thinking);
@@ -70,7 +73,12 @@ function play({ text = [], thinking, calls = [], finish = 'stop', usage }: Scrip
   for (const piece of pieces) request.onText(piece);
   if (pieces.length) content.push({ type: 'text', text: pieces.join('') });
   for (const { name, arguments: args = {}, id } of calls) {
-    content.push({ type: 'tool_call', providerId: id, name, arguments: typeof args === 'string' ? args : JSON.stringify(args) });
+    content.push({
+      type: 'tool_call',
+      providerId: id,
+      name,
+      arguments: typeof args === 'string' ? args : JSON.stringify(args),
+    });
   }
   if (usage !== undefined) return { content, finish, usage: usage ?? undefined };
   const tokensIn = (value: unknown) => Math.ceil(JSON.stringify(value).length / 4);

@@ -1,0 +1,41 @@
+import { ConfigError } from './errors.ts';
+import { newId } from './ids.ts';
+import { copyJson } from './json.ts';
+import { type ContentPart, type InitialMessage, type Input, type Message, textContent } from './messages.ts';
+
+function isContentPart(part: ContentPart): boolean {
+  if (part?.type === 'text') return typeof part.text === 'string';
+  return part?.type === 'image' && typeof part.data === 'string' && /^image\/[\w.+-]+$/.test(part.mediaType);
+}
+
+export function toContentParts(input: Input): ContentPart[] {
+  const parts = typeof input === 'string' ? textContent(input) : (copyJson(input) as ContentPart[]);
+  if (!Array.isArray(parts) || !parts.every(isContentPart)) {
+    throw new ConfigError("Input is text, or a list of { type: 'text', text } and { type: 'image', mediaType, data }.");
+  }
+  if (!parts.some((part) => part.type === 'image' || /\S/.test(part.text)))
+    throw new ConfigError('The input is empty.');
+  return parts;
+}
+
+/** A host's messages as ours. The ids of their calls may be a provider's, or repeat, so each gets a new one. */
+export function adoptMessages(given: readonly InitialMessage[]): Message[] {
+  const ids = new Map<string, string>();
+  return copyJson(given).map((original, index) => {
+    const content = typeof original?.content === 'string' ? textContent(original.content) : original?.content;
+    if (!['user', 'assistant', 'tool'].includes(original?.role) || !Array.isArray(content)) {
+      throw new ConfigError(
+        `initialMessages[${index}] needs content and the role user, assistant or tool. A system prompt goes in instructions.`,
+      );
+    }
+    const message = { ...original, content } as Message;
+    if (message.role === 'tool') message.callId = ids.get(message.callId) ?? message.callId;
+    for (const part of message.content) {
+      if (part.type !== 'tool_call') continue;
+      const id = newId('call');
+      ids.set(part.id, id);
+      Object.assign(part, { id, providerId: part.providerId ?? part.id });
+    }
+    return message;
+  });
+}

@@ -1,0 +1,72 @@
+import type { ToolOutcome } from '../events.ts';
+import type { EntryBody } from '../journal/entries.ts';
+import { type ContentPart, type ToolCallPart, textContent, textOf } from '../messages.ts';
+import type { ToolResult } from '../ports/extension.ts';
+import type { GatedCall } from '../ports/permission-engine.ts';
+import { clipText } from '../text.ts';
+import { untilAborted } from '../waiting.ts';
+import type { Turn } from './turn.ts';
+
+const RESULT_LIMIT = 40_000;
+// Room for an extension that cut a result to the limit to say where the rest is.
+const RESULT_SLACK = 1000;
+
+export interface Finished {
+  callId: string;
+  name: string;
+  outcome: ToolOutcome;
+  content: ContentPart[];
+  /** Why the outcome is unknown. */
+  why?: string;
+  durationMs?: number;
+}
+
+export function skipped({ id, name }: ToolCallPart, why: string): Finished {
+  return { callId: id, name, outcome: 'skipped', content: textContent(`Not run: ${why} This call never started.`) };
+}
+
+export function capped(content: ContentPart[]): ContentPart[] {
+  const text = textOf(content);
+  if (text.length <= RESULT_LIMIT + RESULT_SLACK) return content;
+  return [...textContent(clipText(text, RESULT_LIMIT)), ...content.filter((part) => part.type === 'image')];
+}
+
+export async function reviseResult(turn: Turn, call: GatedCall, result: ToolResult): Promise<ToolResult> {
+  let revised = result;
+  for (const extension of turn.runtime.extensions) {
+    if (!extension.afterExecute) continue;
+    try {
+      const replacement = await untilAborted(extension.afterExecute(call, revised, turn.session), turn.signal);
+      if (Array.isArray(replacement?.content)) revised = replacement;
+    } catch (error) {
+      if (!turn.signal.aborted) turn.runtime.reportFailure(extension.name, error);
+    }
+  }
+  return { content: capped(revised.content), isError: revised.isError };
+}
+
+export function resultEntry({ callId, name, outcome, content, why }: Finished): EntryBody {
+  return {
+    type: 'call_finished',
+    message: { role: 'tool', callId, name, content, isError: outcome !== 'ok' },
+    outcome,
+    why,
+  };
+}
+
+export function announceResult(turn: Turn, { callId, name, outcome, content, durationMs = 0 }: Finished): void {
+  // A name that the model made up is model text, and events' names reach logs.
+  const isMadeUp = (outcome === 'error' || outcome === 'skipped') && turn.toolset?.byName.has(name) === false;
+  turn.emit({ type: 'tool_complete', callId, name: isMadeUp ? '(unknown)' : name, outcome, content, durationMs });
+}
+
+/** Journals results together with `alongside`, so that a crash leaves all of it or none, and then announces them. */
+export async function recordResults(
+  turn: Turn,
+  results: Finished[],
+  { before = [], after = [] }: { before?: EntryBody[]; after?: EntryBody[] } = {},
+): Promise<void> {
+  if (!before.length && !results.length && !after.length) return;
+  await turn.commit(...before, ...results.map(resultEntry), ...after);
+  for (const result of results) announceResult(turn, result);
+}

@@ -1,0 +1,178 @@
+import type { AgentEvent, EventBody } from '../events.ts';
+import { newId } from '../ids.ts';
+import type { Conversation, EntryBody } from '../journal/entries.ts';
+import type { Awaitable, Json } from '../json.ts';
+import type { Message } from '../messages.ts';
+import { toMetadata } from '../metadata.ts';
+import type { RunOptions } from '../options.ts';
+import type { TurnInfo } from '../ports/extension.ts';
+import type { LlmClient } from '../ports/llm-client.ts';
+import type { CallScope } from '../ports/permission-engine.ts';
+import type { CallRecord } from '../result.ts';
+import type { Runtime } from '../runtime.ts';
+import { type CompiledSchema, compileSchema } from '../schema.ts';
+import { conversationOf, SessionHandle } from '../session-handle.ts';
+import type { SpawnOptions } from '../tool.ts';
+import { addUsage, NO_USAGE, type ReportedUsage } from '../usage.ts';
+import { type LinkedAbort, linkAbort, untilAborted } from '../waiting.ts';
+import { RepeatGuard } from './repeat-guard.ts';
+import type { Toolset } from './toolset.ts';
+
+export interface ChildRole {
+  spec: SpawnOptions;
+  scope: string;
+  callId: string;
+  /** A background child has none. */
+  parent?: Turn;
+  canSuspend: boolean;
+}
+
+const PRIVATE_TO_A_CHILD = ['turn_begin', 'turn_end', 'text_delta', 'thinking_delta'];
+
+/** One run of one conversation: its signal, its listeners, its counts, and caches that end with it. */
+export class Turn {
+  readonly runtime: Runtime;
+  readonly options: RunOptions<unknown, Json>;
+  readonly child: ChildRole | undefined;
+  readonly executionId: string;
+  readonly session: SessionHandle;
+  readonly abort: LinkedAbort;
+  readonly signal: AbortSignal;
+  readonly outputSchema: CompiledSchema | undefined;
+  readonly repeats = new RepeatGuard();
+  readonly denials: CallRecord[] = [];
+  context: Json | undefined;
+  request = '';
+  usage = NO_USAGE;
+  modelCalls = 0;
+  toolCalls = 0;
+  /** The text of the latest reply, and whether the journal still lacks it. */
+  text = '';
+  hasUnsavedText = false;
+  /** The answer, parsed, where a schema was given. */
+  parsed: unknown;
+  /** Whether the journal has this run's start, and so must get its end. */
+  isOnRecord = false;
+  isEnding = false;
+  thresholdCancelled = false;
+  toolset: Toolset | undefined;
+  listener: ((event: AgentEvent) => void) | undefined;
+  #observer: RunOptions['observe'];
+  #derived: { from: LlmClient; client: LlmClient } | undefined;
+  #caches: { client: LlmClient; outgoing: WeakMap<Message, Message>; memo: WeakMap<object, unknown> } | undefined;
+
+  constructor(runtime: Runtime, options: RunOptions<unknown, Json> = {}, child?: ChildRole) {
+    this.runtime = runtime;
+    this.options = options;
+    this.child = child;
+    this.executionId = options.executionId ?? newId('run');
+    this.context = options.context;
+    this.outputSchema = options.output && compileSchema(options.output, 'The output option');
+    this.session = child ? new SessionHandle(runtime, child.scope) : runtime.session;
+    this.#observer = options.observe;
+    this.abort = linkAbort(options.signal, child?.parent ? undefined : runtime.limits.timeoutMs);
+    this.signal = this.abort.signal;
+  }
+
+  get conversation(): Conversation {
+    return conversationOf(this.runtime, this.child?.scope);
+  }
+
+  /** The turn that this one and its parents are all part of. */
+  get turnId(): string {
+    return this.child?.parent?.turnId ?? this.conversation.turn?.id ?? this.executionId;
+  }
+
+  get hasUnknownWrite(): boolean {
+    return this.runtime.journal.state.writes.some((write) => write.unknown && write.turnId === this.turnId);
+  }
+
+  get isBackground(): boolean {
+    return this.child ? (this.child.parent?.isBackground ?? true) : false;
+  }
+
+  get canSuspend(): boolean {
+    return this.child?.canSuspend ?? true;
+  }
+
+  get client(): LlmClient {
+    const from = this.child?.parent?.client ?? this.runtime.llmClient;
+    const { model, temperature } = this.child?.spec ?? {};
+    if (model === undefined && temperature === undefined) return from;
+    if (this.#derived?.from !== from) {
+      const settings = { ...(model !== undefined && { model }), ...(temperature !== undefined && { temperature }) };
+      this.#derived = { from, client: from.derive?.(settings) ?? from };
+    }
+    return this.#derived.client;
+  }
+
+  get info(): TurnInfo {
+    return { executionId: this.executionId, context: this.context, signal: this.signal, request: this.request };
+  }
+
+  cachesFor(client: LlmClient) {
+    if (this.#caches?.client !== client) this.#caches = { client, outgoing: new WeakMap(), memo: new WeakMap() };
+    return this.#caches;
+  }
+
+  scopeOf(callId: string, context = this.context): CallScope {
+    const { journal, options } = this.runtime;
+    return { context, root: options.root, sessionId: journal.sessionId, executionId: this.executionId, callId };
+  }
+
+  /** Every wait for a host's code goes through here, so that none can outlast a cancel. */
+  wait<T>(work: Awaitable<T>): Awaitable<T> {
+    return untilAborted(work, this.signal);
+  }
+
+  /** Marks an entry as belonging to this turn's conversation. */
+  own(entry: EntryBody): EntryBody {
+    return this.child ? { ...entry, scope: this.child.scope } : entry;
+  }
+
+  commit(...entries: EntryBody[]): Promise<void> {
+    return this.runtime.journal.commit(...entries.map((entry) => this.own(entry)));
+  }
+
+  /** This turn and the turns that it counts toward. */
+  *lineage(): Generator<Turn> {
+    for (let turn: Turn | undefined = this; turn; turn = turn.child?.parent) yield turn;
+  }
+
+  /** `estimate` stands in for the usage of a request that was cut short. */
+  charge(model: string, usage: ReportedUsage | undefined, estimate?: number): EntryBody {
+    for (const turn of this.lineage()) turn.usage = addUsage(turn.usage, model, usage);
+    return { type: 'usage', model, usage, estimate };
+  }
+
+  get isWatched(): boolean {
+    const { options, extensions } = this.runtime;
+    return Boolean(this.listener || options.transport?.emit) || extensions.some((extension) => extension.onEvent);
+  }
+
+  emit(body: EventBody): void {
+    if (this.child && PRIVATE_TO_A_CHILD.includes(body.type)) return;
+    const event = Object.assign(body, { executionId: this.executionId, time: performance.now() }) as AgentEvent;
+    if (this.child && !body.type.startsWith('subagent_')) event.parentCallId = this.child.callId;
+    this.#deliver(event);
+  }
+
+  #deliver(event: AgentEvent): void {
+    if (this.child?.parent) {
+      this.child.parent.#deliver(event);
+      return;
+    }
+    this.runtime.deliver(event, !this.child);
+    this.listener?.(event);
+    const observe = this.#observer;
+    const metadata = observe && toMetadata(event);
+    if (!metadata) return;
+    this.runtime.shielded(
+      'The observer',
+      () => observe(metadata),
+      () => {
+        this.#observer = undefined;
+      },
+    );
+  }
+}

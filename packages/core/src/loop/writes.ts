@@ -1,0 +1,204 @@
+import type { CompiledTool } from '../compiled-tool.ts';
+import type { Write } from '../journal/entries.ts';
+import { BACKGROUND_SCOPE } from '../journal/fold.ts';
+import { sameJson } from '../json.ts';
+import { textContent } from '../messages.ts';
+import { linkAbort, untilAborted } from '../waiting.ts';
+import { reviveArguments } from './arguments.ts';
+import { attempt, type Known, knownResult, type Unfinished } from './attempt.ts';
+import { type Admitted, clearToStart } from './gate.ts';
+import { describeCall, judge } from './policy.ts';
+import { announceResult, type Finished, reviseResult } from './results.ts';
+import { currentTools } from './toolset.ts';
+import type { Turn } from './turn.ts';
+import {
+  findWrite,
+  outcomeEntries,
+  settledResult,
+  settleWrite,
+  strandedWrites,
+  unknownResult,
+} from './write-records.ts';
+
+const MOST_REPEATS = 2;
+const RECONCILE_TIMEOUT_MS = 30_000;
+const NEVER_STARTED: Known = {
+  kind: 'known',
+  isError: true,
+  content: textContent('Not run: it was cancelled. This call never started.'),
+};
+const NOT_APPLIED: Known = {
+  kind: 'known',
+  isError: true,
+  content: textContent('The write was cut short, and a check found that it was not applied: nothing happened.'),
+};
+
+/** Runs a write whose gate is passed: its start goes on record first, and its outcome is never guessed. */
+export async function performWrite(
+  turn: Turn,
+  admitted: Admitted,
+  finish: (known: Known) => Promise<Finished>,
+): Promise<void> {
+  const { runtime } = turn;
+  const { callId, name, context } = admitted.call;
+  const { json, input } = admitted.args;
+  const twin = runtime.journal.state.writes.find(
+    (old) => old.unknown && old.name === name && sameJson(old.arguments, json),
+  );
+  const write: Write = {
+    callId,
+    name,
+    context,
+    arguments: json,
+    input: input === json ? undefined : input,
+    key: twin?.key ?? callId,
+    scope: turn.child?.scope,
+    turnId: turn.turnId,
+    owner: '',
+    startedAt: 0,
+  };
+  runtime.writing = [...runtime.writing, callId];
+  try {
+    const first = (await startWrite(turn, admitted, write)) ?? NEVER_STARTED;
+    const outcome = first.kind === 'known' ? first : await findOutcome(turn, callId, first, !first.late);
+    const result = outcome.kind === 'known' ? await finish(outcome) : unknownResult(write, outcome.why);
+    if (first === NEVER_STARTED) result.outcome = 'skipped';
+    // One key is one write, so its success settles the earlier attempt too.
+    const settlesTwin = twin && result.outcome === 'ok' && findWrite(runtime, twin.callId);
+    await runtime.journal.commit(
+      ...outcomeEntries(write, result),
+      ...(settlesTwin ? outcomeEntries(twin, result) : []),
+    );
+    announceResult(turn, result);
+  } finally {
+    runtime.writing = runtime.writing.filter((id) => id !== callId);
+  }
+}
+
+/** Settles what earlier runs left open, as far as that can be done without a person. */
+export async function recoverWrites(turn: Turn, isResume: boolean): Promise<void> {
+  const { journal, lingering } = turn.runtime;
+  for (const { callId, unknown } of strandedWrites(turn.runtime)) {
+    // A write that was reported as unknown runs again only when its turn is resumed, never behind a new request.
+    const outcome = await findOutcome(turn, callId, undefined, isResume || !unknown);
+    const write = findWrite(turn.runtime, callId);
+    if (!write || (write.unknown && outcome.kind !== 'known')) continue;
+    const result =
+      outcome.kind === 'known' ? settledResult(write, outcome) : unknownResult(write, outcome.why || undefined);
+    await journal.commit(...outcomeEntries(write, result));
+    announceResult(turn, result);
+  }
+  const isOrphan = (scope: string) =>
+    scope.startsWith(BACKGROUND_SCOPE) && !lingering.some((work) => work.scope && scope.startsWith(work.scope));
+  const orphans = Object.keys(journal.state.children).filter(isOrphan);
+  if (orphans.length) await journal.commit(...orphans.map((scope) => ({ type: 'child_closed' as const, scope })));
+}
+
+/** `undefined` when a cancel came before the tool was called. */
+async function startWrite(turn: Turn, admitted: Admitted, write: Write): Promise<Known | Unfinished | undefined> {
+  const { journal } = turn.runtime;
+  await journal.commit({
+    type: 'write_started',
+    write: { ...write, owner: journal.lease?.owner ?? '', startedAt: Date.now() },
+  });
+  turn.emit({
+    type: 'tool_start',
+    callId: write.callId,
+    name: write.name,
+    arguments: write.arguments,
+    sideEffect: true,
+  });
+  if (turn.signal.aborted) return undefined;
+  // A write's children cannot suspend.
+  const outcome = (await attempt(turn, admitted, write.key)) as Known | Unfinished;
+  if (outcome.kind === 'unfinished' && outcome.late) awaitLateResult(turn, write.callId, outcome.late);
+  return outcome;
+}
+
+async function findOutcome(
+  turn: Turn,
+  callId: string,
+  last: Unfinished | undefined,
+  mayRepeat: boolean,
+): Promise<Known | Unfinished> {
+  let unfinished = last ?? { kind: 'unfinished', why: '' };
+  for (let repeats = 0; !turn.signal.aborted; repeats++) {
+    const write = findWrite(turn.runtime, callId);
+    const tool = write && currentTools(turn).byName.get(write.name);
+    if (!write || !tool || !(tool.tool.reconcile || tool.tool.idempotent)) break;
+    const found = await reconcile(turn, tool, write);
+    if (found?.applied === true)
+      return knownResult(found.result ?? 'The write was cut short, but a check found that it was applied.');
+    const canRepeat = mayRepeat && tool.tool.idempotent && repeats < MOST_REPEATS && !unfinished.late;
+    const outcome = canRepeat ? await repeat(turn, tool, write) : undefined;
+    if (outcome?.kind === 'known') return outcome;
+    if (!outcome)
+      return found?.applied === false && (await cannotStillLand(turn, tool, write)) ? NOT_APPLIED : unfinished;
+    unfinished = outcome;
+  }
+  return unfinished;
+}
+
+async function reconcile(turn: Turn, tool: CompiledTool, write: Write) {
+  if (!tool.tool.reconcile) return undefined;
+  const { signal, unlink } = linkAbort(turn.signal, RECONCILE_TIMEOUT_MS);
+  try {
+    const args = await untilAborted(reviveArguments(tool, write.arguments, write.input), signal);
+    const context = { ...turn.scopeOf(write.callId), context: write.context, signal, idempotencyKey: write.key };
+    return args && (await untilAborted(tool.tool.reconcile(args.value, context), signal));
+  } catch (error) {
+    if (!turn.signal.aborted) turn.runtime.reportFailure(`Reconciling ${write.name}`, error);
+    return undefined;
+  } finally {
+    unlink();
+  }
+}
+
+/** The same write again, under the same key. It was allowed once, so only a deny stops it. */
+async function repeat(turn: Turn, tool: CompiledTool, write: Write): Promise<Known | Unfinished | undefined> {
+  let admitted: Admitted;
+  try {
+    const args = await turn.wait(reviveArguments(tool, write.arguments, write.input));
+    if (!args) return undefined;
+    const call = Object.freeze({ ...describeCall(turn, tool, write.callId, args.json), context: write.context });
+    const { action, allowedBy = 'approval' } = await judge(turn, call);
+    const verdict = {
+      action: 'allow',
+      source: 'recovery',
+      reason: 'The tool is idempotent, and keeps its key.',
+    } as const;
+    admitted = { kind: 'admitted', tool, call, args, allowedBy, verdict };
+    if (action === 'deny' || (await clearToStart(turn, admitted))) return undefined;
+  } catch (error) {
+    if (turn.signal.aborted) return undefined;
+    throw error;
+  }
+  const outcome = await startWrite(turn, admitted, write);
+  return outcome?.kind === 'known' && !turn.runtime.writing.includes(write.callId)
+    ? { ...outcome, ...(await reviseResult(turn, admitted.call, outcome)) }
+    : outcome;
+}
+
+/** A tool with no timeout sets no bound on when its request may arrive. */
+async function cannotStillLand(turn: Turn, { tool }: CompiledTool, { owner, startedAt }: Write): Promise<boolean> {
+  if (tool.timeoutMs === undefined || Date.now() < startedAt + tool.timeoutMs) return false;
+  return (await turn.runtime.journal.store.isDead?.(owner).catch(() => false)) === true;
+}
+
+/** The session stays held while the write may still be running, until the agent is closed. */
+function awaitLateResult({ runtime }: Turn, callId: string, late: Promise<Known | Unfinished>): void {
+  const closing = Promise.withResolvers<void>();
+  const settled = late
+    .then(async (outcome) => {
+      // The turn that gave up on it may still be writing down that it is unknown.
+      while (runtime.writing.includes(callId)) await new Promise((resolve) => setTimeout(resolve, 5));
+      if (outcome.kind === 'known' && findWrite(runtime, callId)) await settleWrite(runtime, callId, outcome);
+    })
+    .catch((error) => runtime.reportFailure('Recording a late result', error));
+  const done = runtime.journal.holding(() => Promise.race([settled, closing.promise]));
+  const stop = () => {
+    closing.resolve();
+    return done;
+  };
+  runtime.keepTrackOf({ kind: 'straggler', done, stop });
+}

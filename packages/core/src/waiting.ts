@@ -1,0 +1,62 @@
+import type { Awaitable } from './json.ts';
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export function startTimer(ms: number, onElapsed: () => void): () => void {
+  const timer = setTimeout(onElapsed, Math.min(ms, LONGEST_TIMER_MS));
+  return () => clearTimeout(timer);
+}
+
+/** Calls `listener` on abort, at once if that has happened. Returns the way to stop listening. */
+export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener('abort', listener);
+  return () => signal?.removeEventListener('abort', listener);
+}
+
+/** Waits for code that is not ours, and so may never answer, only as long as the signal allows. */
+export function untilAborted<T>(work: Awaitable<T>, signal: AbortSignal): Awaitable<T> {
+  if (typeof (work as Promise<T> | undefined)?.then !== 'function') return work;
+  return new Promise<T>((resolve, reject) => {
+    const unlisten = onAbort(signal, () => reject(signal.reason));
+    Promise.resolve(work).then(resolve, reject).finally(unlisten);
+  });
+}
+
+/** Whether all the work settled in time. */
+export function settlesWithin(work: Iterable<Promise<unknown>>, ms: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const stopTimer = startTimer(ms, () => resolve(false));
+    Promise.allSettled(work).then(() => {
+      stopTimer();
+      resolve(true);
+    });
+  });
+}
+
+export interface LinkedAbort {
+  signal: AbortSignal;
+  abort(reason: unknown): void;
+  unlink(): void;
+}
+
+/** A signal that follows `parent` and a time limit, until it is unlinked. */
+export function linkAbort(parent?: AbortSignal, timeoutMs?: number): LinkedAbort {
+  const controller = new AbortController();
+  const abort = (reason: unknown) => controller.abort(reason);
+  const unlisten = onAbort(parent, () => abort(parent?.reason));
+  const expire = () => abort(new DOMException(`It took longer than ${timeoutMs} ms.`, 'TimeoutError'));
+  const stopTimer = timeoutMs === undefined ? undefined : startTimer(timeoutMs, expire);
+  return {
+    signal: controller.signal,
+    abort,
+    unlink() {
+      unlisten();
+      stopTimer?.();
+    },
+  };
+}
+
+export function timedOut(signal: AbortSignal): boolean {
+  return signal.reason?.name === 'TimeoutError';
+}
