@@ -1,0 +1,40 @@
+const STATUS = {
+  invalid_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  session_exists: 409,
+  session_busy: 409,
+  not_running: 409,
+  already_answered: 409,
+  idempotency_conflict: 409,
+  body_too_large: 413,
+  too_many_concurrent: 429,
+  too_many_queued: 429,
+  too_many_streams: 429,
+  budget_exceeded: 429,
+  internal_error: 500,
+  unavailable: 503,
+} as const;
+
+export const ERROR_CODES = Object.keys(STATUS) as (keyof typeof STATUS)[];
+
+/** A refusal whose message is fit for the client. */
+export class ApiError extends Error {
+  readonly code: keyof typeof STATUS;
+
+  constructor(code: keyof typeof STATUS, message: string) {
+    super(message);
+    this.code = code;
+  }
+
+  toResponse(): Response {
+    const { code, message } = this;
+    const headers = new Headers({ 'Cache-Control': 'no-store' });
+    if (code === 'unauthorized') headers.set('WWW-Authenticate', 'Bearer');
+    if (code === 'unavailable' || code.startsWith('too_many')) headers.set('Retry-After', '1');
+    return Response.json({ error: { code, message } }, { status: STATUS[code], headers });
+  }
+}
+
+export const notFound = (what: string) => new ApiError('not_found', `There is no such ${what}.`);

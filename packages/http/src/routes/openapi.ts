@@ -1,0 +1,76 @@
+import { STATUS_CODES } from 'node:http';
+import { z } from 'zod';
+import * as schemas from '../schemas.ts';
+import { json, type Route, route } from './route.ts';
+
+function jsonSchema(schema: z.ZodType, io: 'input' | 'output') {
+  const { $schema: _, ...rest } = z.toJSONSchema(schema, { io });
+  return rest;
+}
+
+// Replies are described as inputs are, which leaves their objects open: a later release may add fields.
+const content = (schema: z.ZodType | string) =>
+  typeof schema === 'string' ? { [schema]: {} } : { 'application/json': { schema: jsonSchema(schema, 'input') } };
+
+function parametersOf({ path, query, headers = {} }: Route) {
+  const text = { type: 'string' };
+  const inQuery = query ? (jsonSchema(query, 'output').properties ?? {}) : {};
+  return [
+    ...[...path.matchAll(/:(\w+)/g)].map(([, name]) => ({ name, in: 'path', required: true, schema: text })),
+    ...Object.entries(inQuery).map(([name, schema]) => ({ name, in: 'query', schema })),
+    ...Object.entries(headers).map(([name, description]) => ({ name, in: 'header', description, schema: text })),
+  ];
+}
+
+function operationOf(definition: Route) {
+  const { name, summary, open, body, replies } = definition;
+  const responses = Object.entries(replies).map(([status, reply]) => [
+    status,
+    { description: STATUS_CODES[status], content: reply ? content(reply) : undefined },
+  ]);
+  return {
+    operationId: name,
+    summary,
+    security: open ? [] : undefined,
+    parameters: parametersOf(definition),
+    requestBody: body && { required: !body.safeParse({}).success, content: content(body) },
+    responses: { ...Object.fromEntries(responses), default: { $ref: '#/components/responses/Error' } },
+  };
+}
+
+function describe(routes: readonly Route[]) {
+  const paths: Record<string, object> = {};
+  for (const definition of routes) {
+    const path = definition.path.replace(/:(\w+)/g, '{$1}');
+    paths[path] = { ...paths[path], [definition.method.toLowerCase()]: operationOf(definition) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Reins', version: '1', description: 'Sessions with a governed agent, and their approvals.' },
+    // Relative to this document, so that it holds wherever the app is mounted.
+    servers: [{ url: '.' }],
+    security: [{ bearer: [] }],
+    paths,
+    components: {
+      securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } },
+      responses: { Error: { description: 'A refusal or a fault.', content: content(schemas.errorBody) } },
+    },
+  };
+}
+
+export function openApiRoute(routes: readonly Route[]): Route {
+  let document: object | undefined;
+  const self: Route = route({
+    name: 'openApi',
+    method: 'GET',
+    path: '/openapi.json',
+    summary: 'This document',
+    open: true,
+    replies: { 200: 'application/json' },
+    async handle() {
+      document ??= describe([...routes, self]);
+      return json(document);
+    },
+  });
+  return self;
+}

@@ -1,0 +1,95 @@
+import type { Untyped } from '@reins/core';
+import type { Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import type { z } from 'zod';
+import { ApiError } from '../api-error.ts';
+import type { Host } from '../host.ts';
+import type { Identity } from '../options.ts';
+
+export interface Call<Body = unknown, Query = unknown> {
+  host: Host;
+  who: Identity;
+  context: Context;
+  /** The `:id` of the path. */
+  id: string;
+  body: Body;
+  query: Query;
+}
+
+/** One operation. The same definition validates its requests and describes it in the OpenAPI document. */
+export interface Route<Body = Untyped, Query = Untyped> {
+  name: string;
+  method: 'GET' | 'POST' | 'DELETE';
+  path: string;
+  summary: string;
+  /** Needs no token. Its `Call` has no `who`. */
+  open?: true;
+  body?: z.ZodType<Body>;
+  query?: z.ZodType<Query> & { shape: object };
+  headers?: Record<string, string>;
+  /** By status: the schema of a JSON reply, the media type of any other, or `null` for none. */
+  replies: Record<number, z.ZodType | string | null>;
+  handle(call: Call<Body, Query>): Promise<Response>;
+}
+
+export const route = <Body, Query>(definition: Route<Body, Query>): Route => definition;
+
+export const json = (value: object, status = 200) =>
+  Response.json(value, { status, headers: { 'Cache-Control': 'no-store' } });
+
+export function parse<Value>(schema: z.ZodType<Value>, value: unknown, where: string): Value {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => `${[where, ...path].join('.')}: ${message}`);
+  throw new ApiError('invalid_request', faults.join('; ').slice(0, 1000));
+}
+
+async function readJson(context: Context, maxSize: number): Promise<unknown> {
+  const onError = () => {
+    throw new ApiError('body_too_large', `The body is larger than ${maxSize} bytes.`);
+  };
+  await bodyLimit({ maxSize, onError })(context, async () => {});
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(await context.req.arrayBuffer());
+    return text.trim() ? JSON.parse(text) : {};
+  } catch {
+    throw new ApiError('invalid_request', 'The body is not valid JSON in UTF-8.');
+  }
+}
+
+/** Where `authenticate` goes by cookies, another site's form would otherwise act as the user. */
+function isForged({ req }: Context): boolean {
+  const fromElsewhere = req.header('Sec-Fetch-Site')?.endsWith('-site');
+  const hadPreflight = req.header('Authorization') || req.header('Content-Type')?.startsWith('application/json');
+  return req.method === 'POST' && Boolean(fromElsewhere) && !hadPreflight;
+}
+
+async function identify(host: Host, context: Context): Promise<Identity> {
+  const who = await host.authenticate(context.req.raw);
+  if (!who) throw new ApiError('unauthorized', 'Send a valid token as "Authorization: Bearer TOKEN".');
+  if (![who.tenant, who.user].every((name) => typeof name === 'string' && name)) {
+    throw new Error('authenticate must give a tenant and a user, both text that is not empty.');
+  }
+  if (isForged(context)) throw new ApiError('forbidden', 'A request from another site must be sent as JSON.');
+  return who;
+}
+
+/** For a stream that outlives the moment of its request. */
+export const isStillAuthorized =
+  ({ host, who, context }: Call) =>
+  async () =>
+    (await host.authenticate(context.req.raw))?.tenant === who.tenant;
+
+export async function answer(host: Host, definition: Route, context: Context): Promise<Response> {
+  const who = definition.open ? undefined : await identify(host, context);
+  return definition.handle({
+    host,
+    who: who as Identity,
+    context,
+    id: context.req.param('id') ?? '',
+    query: definition.query && parse(definition.query, context.req.query(), 'query'),
+    body: definition.body && parse(definition.body, await readJson(context, host.limits.bodyBytes), 'body'),
+  });
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { ApiError, notFound } from '../api-error.ts';
+import * as schemas from '../schemas.ts';
+import { isTurn, nextRun, type Run, readRun } from '../work/runs.ts';
+import { type Call, json, parse, route } from './route.ts';
+import { acceptOrAwait, awaitRun, describeRun, inboxOf, sessionOf, submit, submitInput } from './submit.ts';
+
+/** Longer than a tool gets to stop after its signal. */
+const CANCEL_WAIT_MS = 15_000;
+
+export async function cancelSession(call: Call, session: string): Promise<Run> {
+  const last = (await inboxOf(call.host, session)).at(-1);
+  const run =
+    last?.request.kind === 'cancel' ? last : await submit(call.host, session, { kind: 'cancel', who: call.who });
+  return awaitRun(call, run, CANCEL_WAIT_MS);
+}
+
+export const runRoutes = () => {
+  const replies = { 200: schemas.runResult, 202: schemas.acceptedRun };
+  const idempotencyKey = z.string().min(1).max(255).optional();
+  const stopping = z.object({ stopped: z.boolean() });
+  return [
+    route({
+      name: 'createRun',
+      method: 'POST',
+      path: '/v1/sessions/:id/runs',
+      summary: 'Give the agent an input',
+      query: schemas.waitQuery,
+      headers: { 'Idempotency-Key': 'A retry with the same key in this session gives the same run.' },
+      body: z.strictObject({ input: schemas.input }),
+      replies,
+      async handle(call) {
+        const key = parse(idempotencyKey, call.context.req.header('Idempotency-Key'), 'Idempotency-Key');
+        return acceptOrAwait(call, await submitInput(call, (await sessionOf(call)).key, call.body.input, key));
+      },
+    }),
+
+    route({
+      name: 'getRun',
+      method: 'GET',
+      path: '/v1/sessions/:id/runs/:runId',
+      summary: "Read a run's result, or how it stands",
+      query: schemas.waitQuery,
+      replies,
+      async handle(call) {
+        const { key } = await sessionOf(call);
+        const runId = z.uuid().safeParse(call.context.req.param('runId')).data;
+        const record = runId ? await call.host.backend.records.run(runId) : undefined;
+        if (record?.session !== key) throw notFound('run');
+        return describeRun(call.host, call.query.wait ? await awaitRun(call, readRun(record)) : readRun(record));
+      },
+    }),
+
+    route({
+      name: 'cancel',
+      method: 'POST',
+      path: '/v1/sessions/:id/cancel',
+      summary: 'Stop the turn, void its approvals, and cancel the runs that wait behind it',
+      replies: { 200: stopping, 202: stopping },
+      async handle(call) {
+        const { result } = await cancelSession(call, (await sessionOf(call)).key);
+        return json({ stopped: Boolean(result) }, result ? 200 : 202);
+      },
+    }),
+
+    route({
+      name: 'steer',
+      method: 'POST',
+      path: '/v1/sessions/:id/steer',
+      summary: 'Add text to the turn that is under way',
+      body: z.strictObject({ text: schemas.text }),
+      replies: { 202: schemas.acceptedRun },
+      async handle(call) {
+        const { host, who, body } = call;
+        const { key } = await sessionOf(call);
+        const current = nextRun(await inboxOf(host, key), await host.backend.sessionStore.info(key));
+        if (!current || !isTurn(current)) {
+          throw new ApiError('not_running', 'No turn is under way in this session. Send the text as a run.');
+        }
+        return json({ runId: (await submit(host, key, { kind: 'steer', who, input: body.text })).id }, 202);
+      },
+    }),
+  ];
+};

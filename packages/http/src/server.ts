@@ -1,0 +1,77 @@
+import { setMaxListeners } from 'node:events';
+import { errorMessage } from '@reins/core';
+import { type Context, Hono } from 'hono';
+import { ApiError, notFound } from './api-error.ts';
+import type { Host } from './host.ts';
+import { createMetrics } from './metrics.ts';
+import { type AgentServerOptions, type Identity, resolveSettings } from './options.ts';
+import { agUiRoute } from './routes/ag-ui.ts';
+import { consoleRoutes } from './routes/console.ts';
+import { openApiRoute } from './routes/openapi.ts';
+import { pendingRoutes } from './routes/pending.ts';
+import { answer, type Route } from './routes/route.ts';
+import { runRoutes } from './routes/runs.ts';
+import { serviceRoutes } from './routes/service.ts';
+import { sessionRoutes } from './routes/sessions.ts';
+import { startDispatcher } from './work/dispatcher.ts';
+
+export interface AgentServer {
+  /** Serve it, or mount it under any path. It adds no middleware to the app that it is mounted in. */
+  app: Hono;
+  /**
+   * Takes no more work, and gives the runs under way `drainMs` (default 25,000) to end. What is left carries on in
+   * the next process. It then ends every stream and wait. The backend stays open.
+   */
+  close(options?: { drainMs?: number }): Promise<void>;
+}
+
+function createApp(host: Host): Hono {
+  async function respond(definition: Route, context: Context): Promise<Response> {
+    const response = await answer(host, definition, context).catch((error) => {
+      if (error instanceof ApiError) return error.toResponse();
+      host.logger.error('A request failed.', { route: definition.name, error: errorMessage(error) });
+      return new ApiError('internal_error', 'The server could not answer. Its log has the cause.').toResponse();
+    });
+    host.metrics.requests.inc({ route: definition.name, status: response.status });
+    return response;
+  }
+
+  const api = [...sessionRoutes(), ...runRoutes(), ...pendingRoutes(), agUiRoute(), ...serviceRoutes()];
+  // This file and its bundle both lie one folder below the package's root.
+  const pages = consoleRoutes(new URL('../console/', import.meta.url));
+  const app = new Hono().notFound(() => notFound('route').toResponse());
+  for (const definition of [...api, openApiRoute(api), ...pages]) {
+    app.on(definition.method, definition.path, (context) => respond(definition, context));
+  }
+  return app;
+}
+
+/** Builds the app and starts its workers, which first take up the runs that an earlier process left unfinished. */
+export async function createAgentServer<Who extends Identity>(options: AgentServerOptions<Who>): Promise<AgentServer> {
+  const [draining, stopped] = [new AbortController(), new AbortController()];
+  // Each stream, wait and worker listens, and removes its listener when it ends.
+  setMaxListeners(0, stopped.signal);
+  const host: Host = {
+    ...resolveSettings(options),
+    metrics: createMetrics(),
+    draining: draining.signal,
+    stopped: stopped.signal,
+    openStreams: new Map(),
+  };
+  const app = createApp(host);
+  const dispatcher = await startDispatcher(host);
+
+  async function drain(drainMs: number): Promise<void> {
+    draining.abort();
+    const deadline = setTimeout(() => stopped.abort(), drainMs);
+    try {
+      await dispatcher.stop();
+    } finally {
+      clearTimeout(deadline);
+      stopped.abort();
+    }
+  }
+
+  let closing: Promise<void> | undefined;
+  return { app, close: ({ drainMs = 25_000 } = {}) => (closing ??= drain(drainMs)) };
+}
