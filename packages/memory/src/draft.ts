@@ -18,9 +18,9 @@ const LIMITS = { key: 80, title: 120, value: 4000, tags: 20, tag: 40 };
 const USER_TAGS = ['user', 'preference', 'profile', 'personal'];
 
 const SECRET_NAME = '(?:password|passwd|passphrase|secret|(?:api|access|secret)[ _-]?(?:key|token)|密码|密钥|口令)';
-const SECRET_KEY = new RegExp(`${SECRET_NAME}$`, 'i');
+const SECRET_KEY = new RegExp(`(?:${SECRET_NAME}|_token)$`, 'i');
 const SECRET_SHAPE = '(?=[!-~]{0,64}[\\d!@#%^&*])[!-~]{6,}';
-const BARE_SECRET = new RegExp(`^${SECRET_SHAPE}$`);
+const BARE_SECRET = /^[!-~]{6,}$/;
 const SECRET_IN_PROSE = new RegExp(`${SECRET_NAME}\\s{0,4}(?:\\bis\\b|是|为|[:：])[\\s:：]{0,4}${SECRET_SHAPE}`, 'i');
 
 export function normalizeKey(key: string): string {

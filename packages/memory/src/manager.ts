@@ -34,16 +34,12 @@ export interface MemoryManager {
 
 const newestFirst = (a: MemoryRecord, b: MemoryRecord) => b.updatedAt - a.updatedAt;
 
-/** The project's store may hold a user's record from a time when there was no user store. The newer one counts. */
-function withoutSuperseded(records: MemoryRecord[]): MemoryRecord[] {
-  const slot = ({ scope, keyNormalized }: MemoryRecord) => `${scope} ${keyNormalized}`;
-  const latest = new Map(
-    records
-      .toSorted(newestFirst)
-      .reverse()
-      .map((record) => [slot(record), record]),
-  );
-  return records.filter((record) => latest.get(slot(record)) === record);
+const slotOf = ({ scope, keyNormalized }: MemoryRecord) => `${scope} ${keyNormalized}`;
+
+/** The two stores may be one file. */
+function distinct(records: MemoryRecord[]): MemoryRecord[] {
+  const seen = new Set<string>();
+  return records.filter((record) => !seen.has(slotOf(record)) && seen.add(slotOf(record)));
 }
 
 export function createMemoryManager(options: MemoryManagerOptions = {}): MemoryManager {
@@ -74,6 +70,12 @@ export function createMemoryManager(options: MemoryManagerOptions = {}): MemoryM
     return Math.max(...counts);
   }
 
+  /** The project's store may hold an older value, from a time when there was no user store. */
+  async function dropStandIn({ keyNormalized: key, id }: MemoryRecord): Promise<void> {
+    const standIn = await project.get('user', key);
+    if (standIn && standIn.id !== id) await project.delete('user', [key]);
+  }
+
   const manager: MemoryManager = {
     async save(input) {
       // Saves within one millisecond still get an order.
@@ -82,14 +84,16 @@ export function createMemoryManager(options: MemoryManagerOptions = {}): MemoryM
       if (record.scope === 'user' && !user)
         logger.info("There is no user memory store, so the project's keeps this record.");
       const store = record.scope === 'user' ? (user ?? project) : project;
-      return store.upsert(record, termsOf(record.content));
+      const saved = await store.upsert(record, termsOf(record.content));
+      if (store !== project) await dropStandIn(saved).catch((error) => logger.warn(errorMessage(error)));
+      return saved;
     },
 
     async list({ scope, types, limit, onFault } = {}) {
       const lists = await readEach(scope, { onFault }, (store) =>
         store.list({ scope: store === project ? scope : 'user', types, limit }),
       );
-      return withoutSuperseded(lists.flat()).sort(newestFirst).slice(0, limit);
+      return distinct(lists.flat().sort(newestFirst)).slice(0, limit);
     },
 
     async search(text, { limit = 10, onFault } = {}) {
@@ -98,7 +102,7 @@ export function createMemoryManager(options: MemoryManagerOptions = {}): MemoryM
       const rankings = await readEach(undefined, { onFault }, (store) => store.search(terms, limit));
       // Scores from two stores cannot be compared, so their hits take turns.
       const placed = rankings.flatMap((hits) => hits.map((record, place) => ({ record, place })));
-      return withoutSuperseded(placed.sort((a, b) => a.place - b.place).map(({ record }) => record)).slice(0, limit);
+      return distinct(placed.sort((a, b) => a.place - b.place).map(({ record }) => record)).slice(0, limit);
     },
 
     async get(key, scope) {

@@ -2,8 +2,12 @@ import type { Database } from 'better-sqlite3';
 import { KEYWORD_WEIGHT, rarity } from './ranking.ts';
 
 /** FTS5's `bm25()` reads every row that holds a term. A search lets it read about this many. */
-const RANKED_ROWS = 1000;
-const MOST_COMMON_TERMS = 4;
+const RANKED_ROWS = 400;
+const MOST_COMMON_TERMS = 3;
+/** Beyond this many holders, even finding those that have the term as a keyword takes too long. */
+const MOST_SCANNED_ROWS = 5000;
+/** A keyword's worth against one mention in the content, after BM25's saturation. */
+const KEYWORD_BONUS = 1.7;
 
 interface Probe {
   phrase: string;
@@ -43,17 +47,25 @@ export function prepareSearch(database: Database): (terms: readonly string[], li
 
     const anyRare = rare.map(({ phrase }) => phrase).join(' OR ');
     const scores = new Map(anyRare ? ranked.all(anyRare) : []);
-    for (const { phrase, holders } of anyRare ? common : []) {
-      for (const row of every.all(`(${anyRare}) AND ${phrase}`)) {
-        scores.set(row, (scores.get(row) ?? 0) + rarity(holders, total));
+    const nominate = (query: string, score: number) => {
+      const rows = newest.all(query, limit);
+      for (const row of rows) scores.set(row, Math.max(score, scores.get(row) ?? 0));
+      return rows.length;
+    };
+    for (const { phrase, holders } of common) {
+      const worth = rarity(holders, total);
+      for (const row of anyRare ? every.all(`(${anyRare}) AND ${phrase}`) : []) {
+        scores.set(row, (scores.get(row) ?? 0) + worth);
       }
     }
-    for (let size = common.length, nominated = 0; size > 0 && nominated < limit; size--) {
+    const [rarest] = common;
+    if (rarest && rarest.holders <= MOST_SCANNED_ROWS) {
+      nominate(`keywords : ${rarest.phrase}`, KEYWORD_BONUS * rarity(rarest.holders, total));
+    }
+    for (let size = common.length; size > 0; size--) {
       const together = common.slice(0, size);
       const score = together.reduce((sum, { holders }) => sum + rarity(holders, total), 0);
-      const rows = newest.all(together.map(({ phrase }) => phrase).join(' AND '), limit);
-      for (const row of rows) if (!scores.has(row)) scores.set(row, score);
-      nominated = rows.length;
+      if (nominate(together.map(({ phrase }) => phrase).join(' AND '), score) === limit) break;
     }
     return [...scores]
       .sort(([rowA, scoreA], [rowB, scoreB]) => scoreB - scoreA || rowB - rowA)

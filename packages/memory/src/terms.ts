@@ -8,7 +8,7 @@ const LATIN_ACCENTS = /(?<=[a-z])\p{M}+/gu;
 const CONTRACTIONS = /(?<=[a-z])(?:['’](?:s|d|m|re|ve|ll)|n['’]t)\b/g;
 const HAN_WORD = /^\p{sc=Han}+$/u;
 const LONGEST_TERM = 64;
-const MOST_QUERY_TERMS = 40;
+const MOST_QUERY_TERMS = 32;
 const QUERY_END_LENGTH = 1000;
 
 // Words that would make any two sentences overlap.
@@ -45,8 +45,7 @@ function segment(run: string): string[] {
   return terms;
 }
 
-/** The search terms of a text, in order. Stores keep them, so a change here makes older records harder to find. */
-export function termsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   const folded = text.normalize('NFKD').toLowerCase().replace(LATIN_ACCENTS, '').normalize('NFC');
   return [...folded.replace(CONTRACTIONS, '').matchAll(RUNS)].flatMap(([run, unspaced]) => {
     if (unspaced) return segment(run);
@@ -54,11 +53,22 @@ export function termsOf(text: string): string[] {
   });
 }
 
+/**
+ * The terms that find a text. Many Chinese words are one character, so each character is among them. Stores keep
+ * these, so a change here makes older records harder to find.
+ */
+export function termsOf(text: string): string[] {
+  const words = wordsOf(text);
+  const characters = new Set(words.filter((word) => HAN_WORD.test(word)).join(''));
+  for (const word of words) characters.delete(word);
+  return [...words, ...characters];
+}
+
 /** A long message is mostly something pasted, with the question at one of its ends. */
 export function queryTermsOf(text: string): string[] {
   const isLong = text.length > 2 * QUERY_END_LENGTH;
   const ends = isLong ? `${headOf(text, QUERY_END_LENGTH)} ${tailOf(text, QUERY_END_LENGTH)}` : text;
-  const terms = termsOf(ends);
+  const terms = wordsOf(ends);
   const half = MOST_QUERY_TERMS / 2;
   const [first, last] = [[...new Set(terms)], [...new Set(terms.toReversed())]];
   return first.length <= MOST_QUERY_TERMS ? first : [...new Set([...first.slice(0, half), ...last.slice(0, half)])];
