@@ -44,7 +44,7 @@ function isCut({ code, message }: McpError): boolean {
 /** One session with a server. It never sends a request twice, and is not reopened once it has closed. */
 export class Connection {
   readonly #options: ConnectionOptions;
-  readonly #callers = new Set<Caller>();
+  readonly #pending = new Map<Promise<Result>, Caller | undefined>();
   #client: Client | undefined;
   #transport: (Transport & { fault?: unknown }) | undefined;
   #closed = false;
@@ -79,21 +79,22 @@ export class Connection {
   /** Throws `NotDelivered` if nothing ran, a `ToolError` for the server's own error, and anything else if no answer came. */
   async request(method: string, params: Result, caller?: Caller): Promise<Result> {
     const client = this.#client;
-    if (!client?.transport || this.#closed) throw new NotDelivered('unreachable', 'The connection is closed.');
+    if (!client?.transport || this.#closed) throw new NotDelivered('session_ended', 'The connection is closed.');
     const timeout = this.#options.plan.requestMs;
     // The SDK never removes its listener from a signal.
     const own = new AbortController();
     const abort = () => own.abort('The user cancelled the call.');
     caller?.signal.addEventListener('abort', abort);
-    if (caller) this.#callers.add(caller);
+    const answer = client.request({ method, params }, ResultSchema, {
+      signal: own.signal,
+      timeout,
+      onprogress:
+        caller &&
+        (({ message, progress, total }) => caller.output(`${message ?? [progress, total ?? []].flat().join('/')}\n`)),
+    });
+    this.#pending.set(answer, caller);
     try {
-      return await client.request({ method, params }, ResultSchema, {
-        signal: own.signal,
-        timeout,
-        onprogress:
-          caller &&
-          (({ message, progress, total }) => caller.output(`${message ?? [progress, total ?? []].flat().join('/')}\n`)),
-      });
+      return await answer;
     } catch (error) {
       caller?.signal.throwIfAborted();
       if (error instanceof NotDelivered) throw error;
@@ -104,8 +105,13 @@ export class Connection {
       });
     } finally {
       caller?.signal.removeEventListener('abort', abort);
-      if (caller) this.#callers.delete(caller);
+      this.#pending.delete(answer);
     }
+  }
+
+  /** Resolves when the requests that are now under way have ended. */
+  async drain(): Promise<void> {
+    await Promise.allSettled(this.#pending.keys());
   }
 
   async close(): Promise<void> {
@@ -140,7 +146,7 @@ export class Connection {
 
   /** A form does not say which call it belongs to, and must never be put to another session's user. */
   #soleCaller(): Caller | undefined {
-    const callers = [...this.#callers];
+    const callers = [...this.#pending.values()].filter((caller) => caller !== undefined);
     return callers.every((caller) => caller.sessionId === callers[0]?.sessionId) ? callers[0] : undefined;
   }
 }

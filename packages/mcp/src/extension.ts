@@ -3,11 +3,15 @@ import { mcpCommand } from './command.ts';
 import type { McpManager } from './manager.ts';
 import type { McpServerStatus } from './server.ts';
 
-/** Whether the turn is being resumed at a call that may need an MCP tool, directly or through a sub-agent. */
-function hasOpenCall(messages: readonly Message[]): boolean {
+/** The tools that a resumed turn is about to call. */
+function toolsOfOpenCalls(messages: readonly Message[]): string[] {
   const at = messages.findLastIndex((message) => message.role === 'assistant');
-  const calls = messages[at]?.content.filter((part) => part.type === 'tool_call') ?? [];
-  return calls.length > messages.slice(at + 1).filter((message) => message.role === 'tool').length;
+  const answered = messages.slice(at + 1).map((message) => message.role === 'tool' && message.callId);
+  return (
+    messages[at]?.content.flatMap((part) =>
+      part.type === 'tool_call' && !answered.includes(part.id) ? [part.name] : [],
+    ) ?? []
+  );
 }
 
 function noticeFor({ name, state, error, tools }: McpServerStatus): string | undefined {
@@ -24,9 +28,8 @@ export function mcpExtension(manager: McpManager): Extension {
     tools: () => manager.tools(),
     commands: [mcpCommand(manager)],
     async beforeTurn({ signal }, session) {
-      await manager.prepareTurn(signal);
       // In a fresh process, an approval must not be spent on a tool that has yet to appear.
-      if (hasOpenCall(session.messages)) await manager.ready({ signal });
+      await manager.prepareTurn({ needed: toolsOfOpenCalls(session.messages), signal });
       for (const notice of manager.status().map(noticeFor)) {
         if (!notice || told.get(session)?.has(notice)) continue;
         told.set(session, (told.get(session) ?? new Set<string>()).add(notice));

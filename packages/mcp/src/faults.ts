@@ -5,7 +5,7 @@ const MOST_FAULT_LENGTH = 600;
 
 /** A request that certainly did not run: it was never sent, or was turned away at the door. */
 export class NotDelivered extends Error {
-  readonly reason: 'unreachable' | 'unauthorized' | 'session_expired' | 'refused';
+  readonly reason: 'unreachable' | 'unauthorized' | 'session_ended' | 'refused';
   readonly status: number | undefined;
 
   constructor(reason: NotDelivered['reason'], message: string, status?: number) {

@@ -1,4 +1,4 @@
-export type { McpServerConfig } from './config.ts';
+export type { McpOAuthConfig, McpServerConfig } from './config.ts';
 export { mcpExtension } from './extension.ts';
 export { createMcpManager, type McpManager, type McpManagerOptions } from './manager.ts';
 export type { McpLogin } from './oauth.ts';

@@ -2,6 +2,8 @@ import { type Logger, ReinsError, silentLogger, type Tool } from '@reins/core';
 import type { Environment } from '@reins/node-kit';
 import type { McpServers } from './config.ts';
 import { describeFault } from './faults.ts';
+import { couldOwn } from './names.ts';
+import { nodeFetch } from './node-fetch.ts';
 import type { McpLogin } from './oauth.ts';
 import type { McpRegistry } from './registry.ts';
 import { resourceTools } from './resource-tools.ts';
@@ -13,7 +15,7 @@ export interface McpManagerOptions {
   registry?: McpRegistry;
   /** These win over the registry's by name. */
   servers?: McpServers;
-  /** For child processes and `$VAR`. Default: the process's. */
+  /** For child processes, proxies and `$VAR`. Default: the process's. */
   env?: Environment;
   /** Values that no child inherits, under any name. */
   modelKeys?: readonly string[];
@@ -23,6 +25,7 @@ export interface McpManagerOptions {
   home?: string;
   /** How long after construction a turn still waits for servers that are starting. Default 5,000. */
   startupWaitMs?: number;
+  /** For HTTP and SSE servers, and their OAuth. */
   fetch?(url: string | URL, init?: RequestInit): Promise<Response>;
   logger?: Logger;
 }
@@ -34,8 +37,11 @@ export interface McpManager extends AsyncDisposable {
   status(): McpServerStatus[];
   /** Waits until every server has connected or failed, or for `timeoutMs`. */
   ready(options?: { timeoutMs?: number; signal?: AbortSignal }): Promise<void>;
-  /** Gives failed servers another try when one is due, waits out `startupWaitMs`, and rejects without a required server. */
-  prepareTurn(signal?: AbortSignal): Promise<void>;
+  /**
+   * What `mcpExtension` does before a turn: tries failed servers again, waits out `startupWaitMs`, waits on for
+   * required servers and for those whose tools are `needed`, and rejects without a required one.
+   */
+  prepareTurn(options?: { needed?: readonly string[]; signal?: AbortSignal }): Promise<void>;
   /** A call that is under way is cut off. */
   reconnect(name: string): Promise<McpServerStatus>;
   login(name: string): Promise<McpLogin>;
@@ -86,7 +92,7 @@ export function createMcpManager(options: McpManagerOptions = {}): McpManager {
       home,
       logger,
       serverNames,
-      fetch: options.fetch ?? fetch,
+      fetch: options.fetch ?? nodeFetch(env),
       onToolsChanged,
     };
     servers = serverNames.map((name) => new Server(name, entries[name], context));
@@ -122,11 +128,13 @@ export function createMcpManager(options: McpManagerOptions = {}): McpManager {
     },
     status: statuses,
     ready,
-    async prepareTurn(signal) {
+    async prepareTurn({ needed = [], signal } = {}) {
+      await waitFor(started, { signal });
       for (const server of servers) server.retryIfDue();
       const timeoutMs = patientUntil - performance.now();
       if (timeoutMs > 0) await ready({ timeoutMs, signal });
-      await waitFor(allSettled(servers.filter((server) => server.required)), { signal });
+      const awaited = servers.filter(({ name, required }) => required || needed.some((tool) => couldOwn(name, tool)));
+      await waitFor(allSettled(awaited), { signal });
       const missing = statuses().find(({ required, state }) => required && state !== 'ready');
       if (!missing) return;
       const message = `The required MCP server ${missing.name} is unavailable. ${missing.error ?? 'It is closed.'}`;

@@ -2,9 +2,15 @@ import { createHash } from 'node:crypto';
 
 const LONGEST_NAME = 64;
 const HASH_LENGTH = 8;
+const KEPT_LENGTH = LONGEST_NAME - HASH_LENGTH - 1;
 
 const safe = (text: string) => text.replace(/[^A-Za-z0-9_]/gu, '_');
 const isAscii = (text: string) => /^\p{ASCII}*$/u.test(text);
+
+/** Whether one of the server's tools could have this name. */
+export function couldOwn(server: string, alias: string): boolean {
+  return alias.startsWith(`mcp_${safe(server)}_`.slice(0, KEPT_LENGTH));
+}
 
 /** Of names that are spelt alike once they are safe, the one that keeps that spelling. */
 function keepsSpelling(name: string, rivals: readonly string[]): boolean {
@@ -29,5 +35,5 @@ export function toolAlias(
   const hash = createHash('sha256')
     .update(JSON.stringify([server, tool]))
     .digest('hex');
-  return `${plain.slice(0, LONGEST_NAME - HASH_LENGTH - 1)}_${hash.slice(0, HASH_LENGTH)}`;
+  return `${plain.slice(0, KEPT_LENGTH)}_${hash.slice(0, HASH_LENGTH)}`;
 }

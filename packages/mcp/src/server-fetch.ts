@@ -66,7 +66,7 @@ async function unlessRefused(response: Response, sent: Headers): Promise<Respons
   // The protocol says 404, and many servers say 400.
   const hasExpired = sent.has('mcp-session-id') && (status === 404 || (status === 400 && /session/i.test(text)));
   throw new NotDelivered(
-    hasExpired ? 'session_expired' : 'refused',
+    hasExpired ? 'session_ended' : 'refused',
     describeFault(`It answered HTTP ${status}. ${text}`),
     status,
   );

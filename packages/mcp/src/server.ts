@@ -42,6 +42,7 @@ export class Server implements ToolOwner {
   readonly #plan: ServerPlan | undefined;
   readonly #lifetime = new AbortController();
   readonly #warnings = new Set<string>();
+  readonly #draining = new Set<Connection>();
   readonly #cleanups = new Set<Promise<void>>();
   #state: McpServerStatus['state'] = 'disabled';
   #error: string | undefined;
@@ -116,7 +117,7 @@ export class Server implements ToolOwner {
         if (!(error instanceof NotDelivered)) throw error;
         if (error.reason === 'unauthorized') this.#enter('needs_auth', this.#explain(error));
         else if (error.reason !== 'refused') this.#lose(connection, describeFault(error));
-        if (error.reason === 'session_expired' && isFirst) continue;
+        if (error.reason === 'session_ended' && isFirst) continue;
         throw new ToolError(`The MCP server ${this.name} did not run the call. ${this.#explain(error)}`);
       }
     }
@@ -141,6 +142,7 @@ export class Server implements ToolOwner {
   async close(): Promise<void> {
     this.#enter('closed');
     this.#lifetime.abort();
+    for (const connection of this.#draining) this.#dispose(connection);
     this.#drop();
     this.#setTools([], false);
     await this.#connecting;
@@ -226,16 +228,24 @@ export class Server implements ToolOwner {
     this.#context.onToolsChanged();
   }
 
+  /** Other calls on the connection may still get an answer, or a refusal. Closing it now would make them unknown. */
   #lose(connection: Connection, fault: string): void {
     if (connection !== this.#connection) return;
-    this.#drop();
+    this.#connection = undefined;
     this.#enter('disconnected', fault);
+    this.#draining.add(connection);
+    void connection.drain().then(() => this.#dispose(connection));
   }
 
   #drop(): void {
-    const cleanup = this.#connection?.close().finally(() => cleanup && this.#cleanups.delete(cleanup));
-    if (cleanup) this.#cleanups.add(cleanup);
+    if (this.#connection) this.#dispose(this.#connection);
     this.#connection = undefined;
+  }
+
+  #dispose(connection: Connection): void {
+    this.#draining.delete(connection);
+    const cleanup = connection.close().finally(() => this.#cleanups.delete(cleanup));
+    this.#cleanups.add(cleanup);
   }
 
   #enter(state: McpServerStatus['state'], error?: string): void {

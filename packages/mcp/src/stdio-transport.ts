@@ -54,7 +54,7 @@ export class StdioTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    if (this.#closing || !this.#child) throw new NotDelivered('unreachable', this.fault ?? 'Its process is ending.');
+    if (this.#closing || !this.#child) throw new NotDelivered('session_ended', this.fault ?? 'Its process is ending.');
     this.#child.stdin.write(serializeMessage(message));
   }
 

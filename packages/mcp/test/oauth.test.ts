@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { httpPeer } from './peers/http-server.ts';
+import { agentOn, callOnce, connected, eventually, scratchFolder } from './support.ts';
+
+async function guarded(accessToken = 'not yet issued') {
+  const [peer, home] = [await httpPeer({ accessToken }), scratchFolder()];
+  const path = join(home, '.reins', 'mcp-tokens', `${createHash('sha256').update(peer.url).digest('hex')}.json`);
+  const open = (settings = {}) => connected({ s: { url: peer.url, ...settings } }, { home });
+  return { peer, path, open, sentTo: (pathname) => peer.requests.filter(({ url }) => url.pathname === pathname) };
+}
+
+async function logIn(manager) {
+  const { url, done } = await manager.login('s');
+  await fetch(url);
+  await done;
+}
+
+test('a 401 starts nothing; the user logs in, stays logged in, and logs out', async () => {
+  const { peer, path, open, sentTo } = await guarded();
+  const manager = await open({ headers: { 'X-Team': 'ours' } });
+  expect(manager.status()).toMatchObject([{ state: 'needs_auth', error: expect.stringContaining('/mcp login s') }]);
+  expect(peer.requests).toHaveLength(1);
+
+  const { command, eventsOf } = agentOn(manager, []);
+  await fetch((await command('login s')).split('\n')[1]);
+  await eventually(() => expect(eventsOf('notice')).toMatchObject([{ message: 'Logged in to the MCP server s.' }]));
+  expect(await callOnce(manager, 'mcp_s_act')).toMatchObject({ text: 'done' });
+  expect([statSync(path).mode & 0o777, statSync(dirname(path)).mode & 0o777]).toEqual([0o600, 0o700]);
+  expect(sentTo('/token')[0].headers).not.toHaveProperty('x-team');
+  expect((await open()).status()).toMatchObject([{ state: 'ready' }]);
+
+  await command('logout s');
+  expect([existsSync(path), manager.status()[0].state, manager.tools()]).toEqual([false, 'needs_auth', []]);
+});
+
+test('calls that find the token expired share one renewal, and so does another manager', async () => {
+  const { peer, open, sentTo } = await guarded();
+  const first = await open();
+  await logIn(first);
+  const second = await open();
+  peer.accessToken = 'expired';
+  const results = await Promise.all([1, 2, 3].map(() => callOnce(first, 'mcp_s_act')));
+  results.push(await callOnce(second, 'mcp_s_act'));
+  expect(results.map(({ text }) => text)).toEqual(['done', 'done', 'done', 'done']);
+  expect([sentTo('/token').length, peer.calls]).toEqual([2, 4]);
+});
+
+test('a revoked grant is a known failure that asks for a login', async () => {
+  const { peer, open, sentTo } = await guarded();
+  const manager = await open();
+  await logIn(manager);
+  Object.assign(peer, { accessToken: 'revoked', refreshToken: 'revoked' });
+  expect(await callOnce(manager, 'mcp_s_act')).toMatchObject({
+    outcome: 'error',
+    text: expect.stringContaining('/mcp login s'),
+  });
+  expect([manager.status()[0].state, sentTo('/register').length]).toEqual(['needs_auth', 1]);
+});
+
+test('a login takes only its own callback, and ends with the manager', async () => {
+  const { open, sentTo } = await guarded();
+  const manager = await open();
+  const { url, done } = await manager.login('s');
+  const callback = new URL(url).searchParams.get('redirect_uri');
+  expect((await fetch(`${callback}?code=stray&state=other`)).status).toBe(400);
+  await manager.close();
+  await expect(done).rejects.toThrow('cancelled');
+  expect(sentTo('/token')).toEqual([]);
+});
+
+test("an entry's own Authorization header rules out OAuth", async () => {
+  const manager = await (await guarded()).open({ headers: { Authorization: 'Bearer wrong' } });
+  expect(manager.status()).toMatchObject([
+    { state: 'needs_auth', error: expect.stringContaining('Check its credentials') },
+  ]);
+  await expect(manager.login('s')).rejects.toThrow('has no login');
+});
+
+test('a token file of version 1 opens, and a newer one is named and left alone', async () => {
+  const { path, open } = await guarded('frozen-access');
+  const frozen = readFileSync(new URL('fixtures/mcp-tokens-v1.json', import.meta.url), 'utf8');
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, frozen);
+  expect((await open()).status()).toMatchObject([{ state: 'ready' }]);
+
+  const newer = frozen.replace('"version": 1', '"version": 2');
+  writeFileSync(path, newer);
+  const manager = await open();
+  expect(manager.status()).toMatchObject([{ state: 'failed', error: expect.stringContaining(path) }]);
+  await expect(logIn(manager)).rejects.toThrow('version 1');
+  expect(readFileSync(path, 'utf8')).toBe(newer);
+});
