@@ -65,6 +65,8 @@ export interface Tool<Args = Untyped, Context = Untyped> {
   idempotent?: boolean;
   /** Keeps a tool with no side effect out of parallel batches. */
   sequential?: boolean;
+  /** What the children that it spawns may use. It runs in parallel only while all of these just read, unasked. */
+  childTools?: readonly string[];
   timeoutMs?: number;
   /** Returns text, `toolContent(…)`, or anything else to be sent as JSON. */
   execute(args: Args, context: ToolContext<Context>): unknown;

@@ -18,7 +18,7 @@ import {
   WRITE_UNKNOWN,
 } from './endings.ts';
 import { isSteered, runLoop, takeInbox } from './loop.ts';
-import { recordResults, skipped } from './results.ts';
+import { leftOpen, recordResults } from './results.ts';
 import type { Turn } from './turn.ts';
 import { strandedAsUnknown } from './write-records.ts';
 import { recoverWrites } from './writes.ts';
@@ -134,7 +134,7 @@ async function openTurn(turn: Turn, input: ContentPart[]): Promise<Ending | unde
   refuseOversizedRequest(turn, message);
 
   const leftOver = openCalls(turn.conversation.messages).map((call) =>
-    skipped(call, 'its turn was interrupted, or its approval expired.'),
+    leftOpen(turn, call, 'its turn was interrupted, or its approval expired.'),
   );
   turn.isOnRecord = true;
   await recordResults(turn, leftOver, {
@@ -198,7 +198,7 @@ export async function closeTurn(turn: Turn, reached: Ending): Promise<Ending> {
   after.push({ type: 'turn_ended', ending, output: turn.text });
   await recordResults(
     turn,
-    open.map((call) => skipped(call, why)),
+    open.map((call) => leftOpen(turn, call, why)),
     { after },
   );
   return ending;

@@ -1,5 +1,6 @@
 import type { ToolOutcome } from '../events.ts';
 import type { EntryBody } from '../journal/entries.ts';
+import { scopeOfCall } from '../journal/fold.ts';
 import { type ContentPart, type ToolCallPart, textContent, textOf } from '../messages.ts';
 import type { ToolResult } from '../ports/extension.ts';
 import type { GatedCall } from '../ports/permission-engine.ts';
@@ -23,6 +24,20 @@ export interface Finished {
 
 export function skipped({ id, name }: ToolCallPart, why: string): Finished {
   return { callId: id, name, outcome: 'skipped', content: textContent(`Not run: ${why} This call never started.`) };
+}
+
+/** The result of a call that is still open when its turn is over. One that has a child did start, and may have written. */
+export function leftOpen(turn: Turn, call: ToolCallPart, why: string): Finished {
+  const scope = scopeOfCall(turn.child?.scope, call.id);
+  const children = Object.entries(turn.runtime.journal.state.children).filter(([own]) => own.startsWith(scope));
+  if (!children.length) return skipped(call, why);
+  const messages = children.flatMap(([, child]) => child.messages);
+  const done = new Set(
+    messages.flatMap((message) => (message.role === 'tool' && !message.isError ? message.name : [])),
+  );
+  const ran = done.size ? ` It had run: ${[...done].join(', ')}.` : '';
+  const content = textContent(`Interrupted: ${why} Its sub-agent had begun, and whatever that did stands.${ran}`);
+  return { callId: call.id, name: call.name, outcome: 'interrupted', content };
 }
 
 export function capped(content: ContentPart[]): ContentPart[] {

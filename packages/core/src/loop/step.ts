@@ -1,3 +1,4 @@
+import type { CompiledTool } from '../compiled-tool.ts';
 import { type ToolCallPart, textContent } from '../messages.ts';
 import type { ToolResult } from '../ports/extension.ts';
 import { attempt } from './attempt.ts';
@@ -44,7 +45,9 @@ export async function runCalls(turn: Turn, calls: ToolCallPart[]): Promise<boole
 
 function canRunBesideOthers({ name }: ToolCallPart, { byName }: Toolset): boolean {
   const found = byName.get(name);
-  return !found || !(found.sideEffect || found.tool.sequential);
+  const children = found?.tool.childTools?.map((childTool) => byName.get(childTool)) ?? [];
+  const needsOrder = (tool: CompiledTool | undefined) => tool?.sideEffect || tool?.tool.sequential;
+  return !needsOrder(found) && !children.some((tool) => needsOrder(tool) || tool?.needsApproval);
 }
 
 function recordRefusal(turn: Turn, part: ToolCallPart, { outcome, text }: Refused): Promise<void> {
