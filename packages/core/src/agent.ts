@@ -235,6 +235,16 @@ export class Agent<Context = Untyped> {
     return this.#runtime.tools.length < tools.length;
   }
 
+  /**
+   * For dry runs. From now on `execute` runs in place of every tool, whoever supplies it, and no `preview` or
+   * `reconcile` is called. Schemas, flags and the gate stay as they are. It cannot be undone.
+   */
+  substituteTools(execute: Tool<Untyped, Context>['execute']): void {
+    this.#refuseIfBusy();
+    if (typeof execute !== 'function') throw new ConfigError('substituteTools needs a function.');
+    this.#runtime.substitute = execute;
+  }
+
   /** Cancels what is running and closes the extensions. A suspended session stays suspended, and its store open. */
   close(): Promise<void> {
     this.#closing ??= this.#shutDown();

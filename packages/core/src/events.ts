@@ -37,6 +37,8 @@ interface EventFields {
     rule?: string;
     reason: string;
     by?: string;
+    /** The person asked for the same answer to later calls like this one. */
+    remember?: boolean;
   };
   tool_start: { callId: string; name: string; arguments: JsonObject; sideEffect: boolean };
   tool_output: { callId: string; name: string; text: string };

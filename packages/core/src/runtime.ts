@@ -42,6 +42,8 @@ export class Runtime {
   /** A window that a provider stated in an error. */
   statedWindow: { origin: string; tokens: number } | undefined;
   summaryFailures = 0;
+  /** Runs in place of every tool. */
+  substitute: Tool['execute'] | undefined;
   /** The running turn's way to announce an event. */
   announce: ((event: EventBody) => void) | undefined;
   closed = false;

@@ -50,10 +50,21 @@ export function announceVerdict(
   turn: Turn,
   { callId, name, arguments: args }: GatedCall,
   verdict: Verdict,
-  by?: string,
+  { by, remember }: Partial<DetailedDecision> = {},
 ): void {
   const { action: outcome, source, rule, reason } = verdict;
-  turn.emit({ type: 'permission_decision', callId, name, arguments: args, outcome, source, rule, reason, by });
+  turn.emit({
+    type: 'permission_decision',
+    callId,
+    name,
+    arguments: args,
+    outcome,
+    source,
+    rule,
+    reason,
+    by,
+    remember,
+  });
 }
 
 async function ask(

@@ -61,7 +61,7 @@ async function admitAfterAsking(
 ): Promise<Admission> {
   const { decision } = approval;
   const asked = describeCall(turn, tool, part.id, approval.arguments);
-  const refuse = (reason: string) => deny(turn, asked, { action: 'deny', source: 'approval', reason }, decision?.by);
+  const refuse = (reason: string) => deny(turn, asked, { action: 'deny', source: 'approval', reason }, decision);
   const said = decision?.note ? ` ${decision.note}` : '';
   if (decision && !decision.approve) {
     if (decision.remember) await remember(turn, asked, 'deny');
@@ -94,7 +94,7 @@ export async function clearToStart(
   { call, verdict, approval }: Pick<Admitted, 'call' | 'verdict' | 'approval'>,
 ): Promise<Refused | undefined> {
   const approved: Verdict = { action: 'allow', source: 'approval', reason: 'It was approved.' };
-  announceVerdict(turn, call, verdict ?? approved, approval?.decision?.by);
+  announceVerdict(turn, call, verdict ?? approved, approval?.decision);
   for (const extension of turn.runtime.extensions) {
     if (!extension.beforeExecute) continue;
     try {
@@ -107,9 +107,9 @@ export async function clearToStart(
   return undefined;
 }
 
-function deny(turn: Turn, call: GatedCall, verdict: Verdict, by?: string): Refused {
+function deny(turn: Turn, call: GatedCall, verdict: Verdict, decision?: Approval['decision']): Refused {
   const { callId, name, arguments: args } = call;
-  announceVerdict(turn, call, verdict, by);
+  announceVerdict(turn, call, verdict, decision);
   for (const { denials } of turn.lineage()) denials.push({ callId, name, arguments: args, reason: verdict.reason });
   const text = `Denied: ${verdict.reason}\nThe call was not run. Do not retry it or work around the refusal; tell the user what you could not do.`;
   return { kind: 'refused', outcome: 'denied', text };

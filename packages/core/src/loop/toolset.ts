@@ -21,6 +21,14 @@ function offeredTools({ extensions, tools }: Runtime, session: ExtensionSession)
   return [...fromExtensions, ...tools];
 }
 
+function prepareTool({ substitute }: Runtime, tool: Tool): CompiledTool {
+  const compiled = compileTool(tool);
+  if (!substitute) return compiled;
+  const { sideEffect, needsApproval, idempotent, sequential, childTools } = tool;
+  const flags = { sideEffect, needsApproval, idempotent, sequential, childTools };
+  return { ...compiled, tool: { ...compiled.spec, ...flags, execute: substitute } };
+}
+
 /** Of two tools with one name the later wins, so a host's tool replaces an extension's. */
 export function collectTools(
   runtime: Runtime,
@@ -30,7 +38,7 @@ export function collectTools(
   const byName = new Map<string, CompiledTool>();
   for (const tool of offered) {
     if (allowed && !allowed.includes(tool.name)) continue;
-    runtime.shielded(`Offering the tool ${tool.name}`, () => byName.set(tool.name, compileTool(tool)));
+    runtime.shielded(`Offering the tool ${tool.name}`, () => byName.set(tool.name, prepareTool(runtime, tool)));
   }
   return { offered, byName, specs: Array.from(byName.values(), ({ spec }) => spec) };
 }
