@@ -15,6 +15,8 @@ export interface LedgerOptions {
 }
 
 const LEDGER_VERSION = 1;
+// Background tasks and compactions have no `turn_end` to drop theirs.
+const MOST_BACKLOGS = 1000;
 const HOUR_MS = 3_600_000;
 
 /** A metadata-only record of each execution. While it cannot be written, no write tool runs. */
@@ -38,6 +40,7 @@ export function ledgerExtension({ directory: given, maxAgeDays = 30, maxFiles = 
     } catch (error) {
       // The failed write may have left half a line.
       unwritten.set(executionId, text.startsWith('\n') ? text : `\n${text}`);
+      if (unwritten.size > MOST_BACKLOGS) unwritten.delete(unwritten.keys().next().value as string);
       throw error;
     }
   }

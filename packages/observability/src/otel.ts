@@ -61,11 +61,10 @@ class SpanTree {
     const agent = this.#agents.get(conversation);
     switch (event.type) {
       case 'turn_begin':
-        if (conversation === MAIN)
-          this.#agents.set(MAIN, this.#start(event, 'invoke_agent', '', undefined, { 'reins.resumed': event.resumed }));
+        this.#agents.set(MAIN, this.#start(event, 'invoke_agent', '', undefined, { 'reins.resumed': event.resumed }));
         break;
       case 'turn_end':
-        if (conversation === MAIN) this.#endConversation(MAIN, event);
+        this.#endConversation(MAIN, event);
         break;
       case 'subagent_start': {
         const parent = this.#tools.get(event.callId)?.span ?? this.#agents.get(MAIN);

@@ -35,7 +35,7 @@ export function compareCall(recorded: RecordedCall, today: Fate): Finding | unde
       ? found('schema', `was rejected as invalid, and now fits and is ${VERDICTS[fitsNow.outcome]}.`)
       : undefined;
   }
-  if (today.outcome === 'error' && !today.started && (!today.verdict || recorded.started)) {
+  if (today.outcome === 'error' && !today.verdict) {
     const caveat = JSON.stringify(recorded.arguments).includes('[REDACTED:')
       ? ' (Its recorded arguments are redacted.)'
       : '';
@@ -44,9 +44,8 @@ export function compareCall(recorded: RecordedCall, today: Fate): Finding | unde
   if (!today.verdict) return undefined;
   // No write is left unknown in a replay, so none makes a later call ask.
   const askedForUnknownWrite = recorded.verdict.source === 'unknown_write';
-  const was = recorded.verdict.outcome;
-  const deniedLater = recorded.started && today.outcome === 'denied';
-  const now = deniedLater ? 'deny' : today.verdict.outcome;
+  const was = recorded.vetoed ? 'deny' : recorded.verdict.outcome;
+  const now = today.vetoed || (recorded.started && today.outcome === 'denied') ? 'deny' : today.verdict.outcome;
   if (now === was || (askedForUnknownWrite && now === 'allow')) return undefined;
   return found('permission', `was ${VERDICTS[was]}, and is now ${VERDICTS[now]}: ${excerpt(today.reason ?? '')}`);
 }

@@ -63,7 +63,6 @@ export class Player {
     this.#turnNumber++;
     if (turn.before.cleared) await agent.clear();
     this.#switchMode(turn.before.mode);
-    if (turn.steps.length === 0) return;
     const cursor = this.#open(MAIN, turn);
     const result = await agent.run(turn.input.length > 0 ? turn.input : 'Go on.', { context: turn.context });
     if (!this.#heardEvents)

@@ -19,6 +19,8 @@ export interface Fate {
   verdict?: { outcome: 'allow' | 'ask' | 'deny'; source: string };
   /** The gate's latest. */
   reason?: string;
+  /** Denied at any point by anything but a person. */
+  vetoed?: boolean;
   started?: boolean;
   outcome?: ToolOutcome;
   result?: string;
@@ -29,6 +31,8 @@ export interface RecordedCall extends Fate {
   seq: number;
   name: string;
   arguments: JsonObject;
+  /** Its arguments as the person was shown them, with the schema's defaults. */
+  shown?: JsonObject;
   answer?: DetailedDecision;
   child?: Conversation;
   /** Where the mode was switched before this call was over. */
@@ -63,6 +67,7 @@ export function noteFate(fate: Fate, event: CallEvent): void {
   if (event.type === 'permission_decision') {
     fate.verdict ??= { outcome: event.source === 'approval' ? 'ask' : event.outcome, source: event.source };
     fate.reason = event.reason;
+    fate.vetoed ||= event.outcome === 'deny' && event.source !== 'approval';
   } else if (event.type === 'tool_start') {
     fate.started = true;
   } else {
@@ -114,16 +119,16 @@ export function toScript(records: readonly ReplayRecord[]): Turn[] {
         break;
       }
       case 'turn_begin':
-        if (record.parentCallId) break;
         inTurn = true;
         if (turn && record.resumed) break;
         turns.push({ name: 'main', input: record.input, context: record.context, before, steps: [], calls: [] });
         before = {};
         break;
       case 'turn_end':
-        if (record.parentCallId || !turn) break;
         inTurn = false;
-        turn.ending = { seq: record.seq, reason: record.reason };
+        if (turn?.steps.length) turn.ending = { seq: record.seq, reason: record.reason };
+        // The model never answered, so there is nothing to play; and a resume that follows is not of this request.
+        else before = { ...turns.pop()?.before, ...before };
         break;
       case 'subagent_start': {
         // A background task has an id of its own, and belongs to the call that has just started.
@@ -161,6 +166,7 @@ export function toScript(records: readonly ReplayRecord[]): Turn[] {
         const call = calls.get(record.callId);
         if (!call) break;
         noteFate(call, record);
+        if (record.type === 'permission_decision' && record.outcome === 'ask') call.shown = record.arguments;
         if (record.type === 'permission_decision' && record.source === 'approval') call.answer = answerOf(call, record);
       }
     }
@@ -172,7 +178,7 @@ function answerOf(
   call: RecordedCall,
   decision: Extract<ReplayRecord, { type: 'permission_decision' }>,
 ): DetailedDecision {
-  const edited = JSON.stringify(decision.arguments) !== JSON.stringify(call.arguments);
+  const edited = JSON.stringify(decision.arguments) !== JSON.stringify(call.shown ?? call.arguments);
   return {
     approve: decision.outcome === 'allow',
     by: decision.by,

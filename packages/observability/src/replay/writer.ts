@@ -10,7 +10,7 @@ const LONGEST_STREAM = 65_536;
 export class RecordingWriter {
   readonly path: string;
   #seq = 0;
-  #inTurn = false;
+  #hasSeenTurn = false;
   #lastPrompt = '';
   /** Streamed text is held until it is whole, so that a secret that spans two chunks is still seen. */
   readonly #streams = new Map<string, Chunk>();
@@ -23,7 +23,7 @@ export class RecordingWriter {
 
   prompt({ system, tools }: Prompt): void {
     const fingerprint = JSON.stringify([system, tools]);
-    if (!this.#inTurn || fingerprint === this.#lastPrompt) return;
+    if (!this.#hasSeenTurn || fingerprint === this.#lastPrompt) return;
     this.#lastPrompt = fingerprint;
     this.#write({ type: 'prompt', system, tools });
   }
@@ -33,9 +33,9 @@ export class RecordingWriter {
   }
 
   event(event: AgentEvent): void {
-    if (event.type === 'turn_begin') this.#inTurn = true;
+    if (event.type === 'turn_begin') this.#hasSeenTurn = true;
     // Half a turn cannot be played, so a recording that starts during one waits for the next.
-    if (!this.#inTurn) return;
+    if (!this.#hasSeenTurn && event.executionId) return;
     switch (event.type) {
       case 'text_delta':
       case 'thinking_delta':
@@ -50,13 +50,9 @@ export class RecordingWriter {
       case 'model_call_completed':
       case 'model_call_retried':
       case 'model_call_failed':
-      case 'turn_end':
         // A completed call's message holds its text already, and a retry voids it.
         for (const type of ['thinking_delta', 'text_delta']) {
-          this.#release(
-            `${type} ${event.parentCallId}`,
-            event.type === 'model_call_failed' || event.type === 'turn_end',
-          );
+          this.#release(`${type} ${event.parentCallId}`, event.type === 'model_call_failed');
         }
     }
     this.#write(withoutOpaqueData(event));
