@@ -17,7 +17,7 @@ function writesCommand(agent: Agent): EditorCommand {
     name: 'writes',
     description: 'Lists or settles writes whose outcome is unknown',
     usage: '[ID applied | ID not-applied]',
-    async run(args) {
+    async run(args = '') {
       const [callId, verdict] = args.split(/\s+/);
       if (!callId || (verdict !== 'applied' && verdict !== 'not-applied'))
         return describeWrites((await agent.pending()).writes);

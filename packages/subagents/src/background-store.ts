@@ -42,7 +42,10 @@ export class BackgroundStore {
   /** Oldest first. */
   async list(): Promise<BackgroundTask[]> {
     await this.#saving;
-    return this.#withOwn((await this.#read()) ?? []);
+    const tasks = this.#withOwn((await this.#read()) ?? []);
+    // One may have ended meanwhile, and what is reported should be on disk.
+    await this.#saving;
+    return tasks;
   }
 
   async get(id: string): Promise<BackgroundTask | undefined> {

@@ -33,7 +33,8 @@ export function agentTool(
       required: ['task'],
       additionalProperties: false,
     },
-    sequential: true,
+    sequential: definition.tools === undefined,
+    childTools: definition.tools,
     async execute({ task, run_in_background }, { session, context, spawn }) {
       if (run_in_background && tasksOf) {
         const id = await tasksOf(session).launch(definition, task, context);

@@ -1,0 +1,102 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { silentLogger } from '@reins/core';
+import { createBackgroundStore, loadAgentDefinitions, subagentsExtension } from '@reins/subagents';
+import { expect, test } from 'vitest';
+import { CLERK, office, scratchFolder } from './support.ts';
+
+const REVIEWER = `---
+name: code-reviewer
+description: Reviews a change.
+tools: [read_file, glob]
+max_turns: 8
+model: small
+temperature: 0
+---
+Read the change.
+Say what is wrong.
+`;
+
+async function load(files) {
+  const root = scratchFolder();
+  const directory = join(root, '.reins', 'agents');
+  mkdirSync(directory, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(directory, name), text);
+  const warnings = [];
+  const agents = await loadAgentDefinitions({ root, logger: { ...silentLogger, warn: (text) => warnings.push(text) } });
+  return { agents, warnings };
+}
+
+test.each([
+  ['a clean file', REVIEWER],
+  ['a BOM and CRLF', `\uFEFF${REVIEWER.replaceAll('\n', '\r\n')}`],
+  ['tools between commas', REVIEWER.replace('[read_file, glob]', 'read_file, glob')],
+  ['a blank first line', `\n${REVIEWER}`],
+])('reads %s', async (_name, text) => {
+  const definition = {
+    name: 'code-reviewer',
+    description: 'Reviews a change.',
+    instructions: 'Read the change.\nSay what is wrong.',
+    tools: ['read_file', 'glob'],
+    maxTurns: 8,
+    model: 'small',
+    temperature: 0,
+  };
+  expect(await load({ 'any.md': text, 'notes.txt': 'x' })).toEqual({ agents: [definition], warnings: [] });
+});
+
+test('the name defaults to the file, absent tools mean all, and empty ones mean none', async () => {
+  const file = (extra) => `---\ndescription: d\n${extra}\n---\n`;
+  const { agents, warnings } = await load({
+    'a.md': file('model: inherit'),
+    'b.md': file('tools:'),
+    'c.md': file('tools: []\ncolor: red'),
+  });
+  expect(agents.map(({ name, tools, model }) => [name, tools, model])).toEqual([
+    ['a', undefined, undefined],
+    ['b', [], undefined],
+    ['c', [], undefined],
+  ]);
+  expect(warnings).toEqual([expect.stringContaining('color')]);
+});
+
+test.each([
+  ['No front matter.', /front matter/],
+  ['---\nname: [\n---\n', /not valid YAML/],
+  ['---\nname: x\n---\n', /description must be/],
+  ['---\nname: two words\ndescription: d\n---\n', /name must be/],
+  ['---\ndescription: d\nmax_turns: 0\n---\n', /max_turns must be/],
+  ['---\ndescription: d\nallowed-tools: glob\n---\n', /"allowed-tools" is not known/],
+  [REVIEWER.replace('code-reviewer', 'code_reviewer'), /already defines agent_code_reviewer/],
+])('%j is named and skipped', async (text, cause) => {
+  const { agents, warnings } = await load({ 'a.md': REVIEWER, 'broken.md': text });
+  expect(agents).toHaveLength(1);
+  expect(warnings).toEqual([expect.stringMatching(cause)]);
+  expect(warnings[0]).toContain('broken.md');
+});
+
+test('a project with no folder has no definitions', async () => {
+  expect(await loadAgentDefinitions({ root: scratchFolder() })).toEqual([]);
+});
+
+test('a bad definition in code is an error', () => {
+  expect(() => subagentsExtension({ agents: [{ ...CLERK, tools: 'lookup' }] })).toThrow(
+    /back-office.*tools must be a list/,
+  );
+  expect(() => subagentsExtension({ agents: [{ ...CLERK, tool: [] }] })).toThrow(/"tool" is not one of/);
+});
+
+test('only what is turned on adds tools', () => {
+  const toolsOf = (options) => office({ tools: [], ...options }).agent.tools;
+  const names = (options) =>
+    toolsOf(options)
+      .map(({ name }) => name)
+      .sort();
+  const store = createBackgroundStore();
+  expect(names({ agents: [], store })).toEqual([]);
+  expect(names({ agents: [], builtin: true })).toEqual(['agent_codebase_investigator', 'agent_generalist']);
+  expect(names({ store })).toEqual(['agent_back_office', 'cancel_background_agent', 'check_background_agent']);
+  expect(Object.keys(toolsOf({})[0].parameters.properties)).toEqual(['task']);
+  const replaced = toolsOf({ agents: [{ name: 'generalist', description: 'Mine.' }], builtin: true });
+  expect(replaced.find(({ name }) => name === 'agent_generalist').description).toContain('Mine.');
+});
