@@ -53,9 +53,11 @@ export class Journal {
     if (this.#fault || !lease)
       throw this.#fault ?? new ReinsError('session_conflict', 'The session is no longer held.');
     const expectedSeq = this.seq;
+    const approvalsBefore = this.state.approvals.length;
     const entries = bodies.map((body) => this.#apply(body));
     if (this.#wantsSnapshot(bodies)) entries.push(this.#apply({ type: 'snapshot', state: copyState(this.state) }));
-    const durable = bodies.some(({ type }) => DURABLE_TYPES.includes(type));
+    const endsApproval = this.state.approvals.length < approvalsBefore;
+    const durable = endsApproval || bodies.some(({ type }) => DURABLE_TYPES.includes(type));
     const batch = { expectedSeq, entries, index: this.index(), durable };
     await this.#inOrder(async () => {
       if (this.#fault) throw this.#fault;
