@@ -1,0 +1,15 @@
+export type { FileSystem, SandboxPolicy, ShellExecutor } from '@reins/capabilities';
+export type { Extension, LlmClient, Logger, PermissionEngine, SessionStore, Transport } from '@reins/core';
+export type { McpManager, McpRegistry, McpServerConfig } from '@reins/mcp';
+export type { MemoryManager, MemoryStore } from '@reins/memory';
+export type { ReplayConfig } from '@reins/observability';
+export type { PlanSession } from '@reins/permissions';
+export type { SkillManager } from '@reins/skills';
+export type { AgentDefinition, BackgroundStore } from '@reins/subagents';
+export { buildFromEnvironment } from './build-from-environment.ts';
+export { createAgent } from './create-agent.ts';
+export { type DiscoveredSettings, discoverSettings } from './discovery/discover.ts';
+export type { FactoryAgent } from './factory-agent.ts';
+export { createLlmClient } from './llm-client.ts';
+export type { ApiFormat, CreateAgentOptions, EnvironmentOptions, ModelOptions, ProviderOptions } from './options.ts';
+export { loadPlugin, type Project } from './project.ts';
