@@ -16,7 +16,7 @@ export interface PermissionRule {
   domain?: { url_arg?: string; allowlist?: string[]; blocklist?: string[] };
 }
 
-export interface Pattern {
+interface Pattern {
   regex: RegExp;
   /** Whatever matches starts with one of these; `undefined` when it can start with anything. */
   prefixes: string[] | undefined;

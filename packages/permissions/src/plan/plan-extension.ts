@@ -63,7 +63,10 @@ export function planExtension(planSession: PlanSession, { filesystem }: PlanExte
         .record()
         .catch((error) => session.logger.warn('Plan mode was not journalled.', { error: errorMessage(error) }));
     },
-    close: (session) => planSession.detach(planningOf(session)),
+    async close(session) {
+      planSession.detach(planningOf(session));
+      await planningOf(session).settled();
+    },
   };
 }
 

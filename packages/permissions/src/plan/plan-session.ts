@@ -26,6 +26,8 @@ export class Planning {
   #returnTo: PermissionMode = 'workspace-write';
   /** What this process last knew the journal to say. */
   #journalledActive = false;
+  /** A change of mode does not wait for the journal, so its entry may still be on the way. */
+  #recording: Promise<unknown> = Promise.resolve();
 
   constructor(session: ExtensionSession) {
     this.#session = session;
@@ -54,6 +56,7 @@ export class Planning {
 
   /** Takes up a plan that another process left open. It ends in this process's mode, which may be the stricter one. */
   async catchUp(): Promise<void> {
+    await this.settled();
     const isNews = this.#stored?.active && !this.#journalledActive;
     await (isNews ? this.enter() : this.record());
   }
@@ -73,11 +76,19 @@ export class Planning {
   }
 
   /** Journals the mode if it has changed. A new round of planning starts with no draft. */
-  async record(): Promise<void> {
-    const { active } = this;
+  record(): Promise<void> {
     this.noteMode(this.#session.permissionMode);
-    this.#journalledActive = active;
-    if (active !== (this.#stored?.active ?? false)) await this.#store(active ? undefined : this.draft);
+    const recorded = this.#recording.then(async () => {
+      const { active } = this;
+      if (active !== (this.#stored?.active ?? false)) await this.#store(active ? undefined : this.draft);
+      this.#journalledActive = active;
+    });
+    this.#recording = recorded.catch(() => {});
+    return recorded;
+  }
+
+  async settled(): Promise<void> {
+    await this.#recording;
   }
 
   save(draft: PlanDraft): Promise<void> {

@@ -1,8 +1,9 @@
 import { isGuard, matches, type Rule, type Spellings } from '../rules.ts';
 import { looksOf } from './safe-commands.ts';
 import type { CommandStep } from './steps.ts';
-import { joinWords, programOf, type Word } from './words.ts';
+import { joinWords, programOf, unknownWord, type Word } from './words.ts';
 
+const MOST_FORMS = 8;
 const SPANS_COMMANDS = /\\\||\[\|\]|[&;>]/;
 const INERT_PROGRAM = /^(?:printf|test|\[|cd|export)$/;
 
@@ -22,6 +23,7 @@ function bareForms(words: Word[]): Word[][] {
   const forms = [[program, ...args]];
   const isOption = (index: number) => args[index]?.text.startsWith('-');
   for (let index = 1; index < args.length && (isOption(index - 1) || isOption(index - 2)); index++) {
+    if (forms.length > MOST_FORMS) return [...forms, [program, unknownWord('')]];
     if (!isOption(index)) forms.push([program, ...args.slice(index)]);
   }
   return forms;
@@ -80,8 +82,9 @@ export class CommandRules {
 
   /** A guard that could match once the shell has filled in what is not known yet. */
   inDoubt(step?: CommandStep): Rule | undefined {
-    if (step?.words.every((word) => word.literal)) return undefined;
-    const starts = step ? bareForms(step.words).map(knownStart) : [''];
+    const forms = step ? bareForms(step.words) : [[unknownWord('')]];
+    const starts = forms.filter((words) => words.some((word) => !word.literal)).map(knownStart);
+    if (!starts.length) return undefined;
     const program = step ? programOf(step.words) : '';
     const onlyLooks = step && program !== 'git' && (INERT_PROGRAM.test(program) || looksOf(step.words));
     return this.#rules.find((rule) => {
@@ -96,11 +99,6 @@ export class CommandRules {
 }
 
 function knownStart(words: Word[]): string {
-  const unknownAt = words.findIndex((word) => !word.literal);
-  return unknownAt < 0
-    ? joinWords(words)
-    : words
-        .slice(0, unknownAt + 1)
-        .map((word) => word.known)
-        .join(' ');
+  const upToUnknown = words.slice(0, words.findIndex((word) => !word.literal) + 1);
+  return upToUnknown.map((word) => word.known).join(' ');
 }

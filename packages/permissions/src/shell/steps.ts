@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type AndOr, type Command, forEachChild, type Pipeline, parse, type Redirect, type SyntaxNode } from 'unbash';
 import { readArguments } from './options.ts';
+import { hasLiveSubscript, LIVE_SUBSCRIPT, trapIn } from './syntax-traps.ts';
 import { joinWords, literalWord, programOf, readWords, unknownWord, type Word } from './words.ts';
 import { assignedValue, innerOf } from './wrappers.ts';
 
@@ -43,6 +44,8 @@ interface Scope {
 const LONGEST_LINE = 200_000;
 const MOST_STEPS = 500;
 const MOST_WORDS = 1000;
+// A word may be looked up on the disk, so it counts for many characters.
+const WORD_COST = 50;
 const DEEPEST_WRAPPING = 24;
 const MOST_FOLDERS = 8;
 
@@ -55,7 +58,8 @@ const CONSTRUCTS: Partial<Record<SyntaxNode['type'], string>> = {
   TestCommand: 'a [[ test ]]',
   ArithmeticCommand: 'arithmetic',
   ArithmeticExpansion: 'arithmetic',
-  ParameterExpansion: 'a parameter expansion',
+  SimpleExpansion: 'a variable',
+  ParameterExpansion: 'a variable',
   FileDescriptorVariable: 'a named file descriptor',
 };
 const LOOPS = new Set(['For', 'ArithmeticFor', 'Select', 'While']);
@@ -70,12 +74,6 @@ export function stepsOf(line: string, folder: string, home: string): Step[] {
   const reader = new LineReader(folder, home);
   reader.script(literalWord(line), { depth: 0 });
   return reader.steps;
-}
-
-/** Bash runs the substitution in `a[$(…)]` when it evaluates that text as a number, however it was quoted. */
-function hasLiveSubscript(text: string): boolean {
-  const bracket = text.indexOf('[');
-  return bracket >= 0 && /\$\(|`/.test(text.slice(bracket));
 }
 
 class LineReader {
@@ -131,19 +129,12 @@ class LineReader {
   #checkSyntax(node: SyntaxNode, scope: Scope): void {
     const [error] = (node.type === 'Script' && !scope.possible && node.errors) || [];
     if (error) this.#unread(`it cannot be parsed (${error.message})`);
-    if ('script' in node && !node.script) this.#hidden('it is nested too deeply', scope);
-    if (node.type === 'Transform' && node.operand.text === 'P')
-      this.#hidden('it expands a variable as a prompt', scope);
-    // To a plain POSIX shell, that quote ends the string and `((` opens two subshells.
-    if (node.type === 'AnsiCQuoted' && node.text.includes("\\'")) this.#hidden('shells differ on its quoting', scope);
-    if (node.type === 'ArithmeticCommand')
+    const trap = trapIn(node);
+    if (trap && this.#afford(0, scope)) this.#hidden(trap, scope);
+    // To a plain POSIX shell, `((` opens two subshells.
+    if (node.type === 'ArithmeticCommand') {
       this.script(literalWord(node.body), { depth: scope.depth + 1, possible: true });
-    const operands = node.type === 'TestBinary' ? [node.left, node.right] : node.type === 'For' ? node.wordlist : [];
-    const values = [
-      ...(operands ?? []),
-      ...(node.type === 'TestUnary' || node.type === 'Default' ? [node.operand] : []),
-    ];
-    if (values.some((word) => hasLiveSubscript(word.value))) this.#hidden('it has a command in a subscript', scope);
+    }
   }
 
   #descend(node: SyntaxNode, scope: Scope): void {
@@ -212,15 +203,13 @@ class LineReader {
 
   #simpleCommand(node: Command, scope: Scope): void {
     this.#descend(node, scope);
-    const both = node.redirects.find(({ operator }) => operator.startsWith('&>'));
-    // To a plain POSIX shell, `a &>file b` starts `a` in the background and then runs `b`.
-    if (both && node.args.some(({ pos }) => pos > both.pos)) this.#hidden('shells differ on what follows &>', scope);
     const assignments = node.prefix.flatMap((item) => (item.type === 'Assignment' ? readWords(item, this.#home) : []));
     this.#command(this.#wordsOf(node), assignments, { ...scope, input: inputOf(node) ?? scope.input });
   }
 
   #command(words: Word[], assignments: Word[], scope: Scope): void {
-    if (!(words.length || assignments.length) || !this.#afford(words.length, scope)) return;
+    if (!(words.length || assignments.length) || !this.#afford(Math.min(words.length, MOST_WORDS) * WORD_COST, scope))
+      return;
     if (words.length > MOST_WORDS) this.#unread(`it has more than ${MOST_WORDS} words`);
     const { outer, possible } = scope;
     const step: CommandStep = {
@@ -250,7 +239,7 @@ class LineReader {
     const evaluated = [...assignments, ...(EVALUATES_SUBSCRIPTS.test(program) ? words.slice(1) : [])];
     if (settings.some(({ text }) => CODE_VARIABLE.test(text)))
       this.#hidden('it sets a variable that is run as code', scope);
-    if (evaluated.some(({ text }) => hasLiveSubscript(text))) this.#hidden('it has a command in a subscript', scope);
+    if (evaluated.some(({ text }) => hasLiveSubscript(text))) this.#hidden(LIVE_SUBSCRIPT, scope);
     for (const setting of settings.filter(({ text }) => COMMAND_VARIABLE.test(text))) {
       this.script(assignedValue(setting), { ...scope, possible: true });
     }

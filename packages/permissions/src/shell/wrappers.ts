@@ -19,6 +19,8 @@ export interface Inner {
 interface Prefix extends OptionSyntax {
   /** Operands of its own before the command, such as a duration. */
   skip?: number;
+  /** It takes `NAME=value` before the command. */
+  assigns?: boolean;
   /** With one of these it runs nothing. */
   inert?: string[];
   /** With one of these it changes folder. */
@@ -39,7 +41,7 @@ const PREFIXES = new Map<string, Prefix>(
     chrt: { short: 'TPD', long: names('sched-runtime sched-period sched-deadline'), skip: 1 },
     command: { inert: ['-v', '-V'] },
     doas: { short: 'aCu', shell: ['-s'] },
-    env: { short: 'aCPSu', long: names('argv0 chdir split-string unset'), moves: ['-C', '--chdir'] },
+    env: { short: 'aCPSu', long: names('argv0 chdir split-string unset'), moves: ['-C', '--chdir'], assigns: true },
     exec: { short: 'a' },
     flock: { short: 'wE', long: names('wait timeout conflict-exit-code'), skip: 1 },
     ionice: { short: 'cnpPu', long: names('class classdata pid pgid uid') },
@@ -53,6 +55,7 @@ const PREFIXES = new Map<string, Prefix>(
       long: names('close-from chdir group host prompt chroot role type command-timeout other-user user'),
       moves: names('-D --chdir -i --login'),
       shell: names('-s --shell -i --login'),
+      assigns: true,
     },
     taskset: { skip: 1 },
     time: { short: 'fo', long: names('format output') },
@@ -148,7 +151,8 @@ function behindPrefix(program: string, prefix: Prefix, args: Word[]): Inner {
     return { scripts: operands.slice(1, 2) };
   const split = program === 'env' && parsed.options.find((option) => isOption(option, '-S', '--split-string'))?.value;
   if (split) return { scripts: [asScript([literalWord('env'), split, ...operands])], hidden: true };
-  const start = operands.findIndex(({ known }) => known !== '-' && known !== '--' && !known.includes('='));
+  const isOwn = ({ known }: Word) => known === '-' || known === '--' || (prefix.assigns && known.includes('='));
+  const start = operands.findIndex((word) => !isOwn(word));
   const command = start < 0 ? [] : operands.slice(start);
   return {
     commands: [command],
