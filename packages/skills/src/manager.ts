@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ConfigError, errorMessage, type Logger, ReinsError, silentLogger } from '@reins/core';
 import { isMissing, readSkillFile, type SkillFile } from './skill-file.ts';
-import { readDisabled, writeDisabled } from './skills-config.ts';
+import { isNamed, readDisabled, writeDisabled } from './skills-config.ts';
 
 export interface Skill extends SkillFile {
   directory: string;
@@ -68,7 +68,7 @@ async function discover(roots: readonly Root[], configPath: string | undefined):
         continue;
       }
       owners.set(file.name, directory);
-      skills.set(file.name, { ...file, directory, source, enabled: !disabled.includes(file.name) });
+      skills.set(file.name, { ...file, directory, source, enabled: !disabled.some(isNamed(file.name)) });
     }
   }
   return { skills: [...skills.values()].sort((left, right) => (left.name < right.name ? -1 : 1)), problems };

@@ -2,6 +2,11 @@ import { dirname } from 'node:path';
 import { ConfigError } from '@reins/core';
 import { ensureStateDirectory, readJsonObject, writeFileAtomic } from '@reins/node-kit';
 
+const folded = (name: string) => name.normalize('NFKC').trim().toLowerCase();
+
+/** The list is typed by hand, and a slip of case should not leave a skill on. */
+export const isNamed = (name: string) => (entry: string) => folded(entry) === folded(name);
+
 async function readConfig(path: string) {
   const config = (await readJsonObject(path)) ?? {};
   const { disabled_skills: names = [] } = config;
@@ -16,8 +21,8 @@ export async function readDisabled(path: string): Promise<string[]> {
 /** Keeps whatever else the file holds, and rejects rather than overwrite one that it cannot read. */
 export async function writeDisabled(path: string, name: string, disabled: boolean): Promise<void> {
   const { config, names } = await readConfig(path);
-  if (names.includes(name) === disabled) return;
-  const disabled_skills = disabled ? [...names, name] : names.filter((other) => other !== name);
+  if (names.some(isNamed(name)) === disabled) return;
+  const disabled_skills = disabled ? [...names, name] : names.filter((entry) => !isNamed(name)(entry));
   ensureStateDirectory(dirname(path));
   await writeFileAtomic(path, `${JSON.stringify({ ...config, disabled_skills }, null, 2)}\n`);
 }
