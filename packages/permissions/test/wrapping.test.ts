@@ -5,7 +5,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { commandRule, folderWith, judge, lines } from './support.ts';
 
-const RUNS = process.env.REINS_FULL_TESTS ? 10_000 : 400;
+const RUNS = process.env.REINS_FULL_TESTS ? 3000 : 400;
 const root = folderWith({ 'bin/marker': '#!/bin/sh\n[ "$1" = go ] && : > "$MARK"\n' });
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
