@@ -15,7 +15,16 @@ export interface CompiledSchema {
 
 const MOST_PROBLEMS_LISTED = 8;
 
+// Tools that are made for each agent share a validator by sharing a frozen schema.
+const compiledFrozen = new WeakMap<Schema, CompiledSchema>();
+
 export function compileSchema(schema: Schema, owner: string): CompiledSchema {
+  const compiled = compiledFrozen.get(schema) ?? compileAfresh(schema, owner);
+  if (Object.isFrozen(schema)) compiledFrozen.set(schema, compiled);
+  return compiled;
+}
+
+function compileAfresh(schema: Schema, owner: string): CompiledSchema {
   if (!(schema instanceof Object)) throw new ConfigError(`${owner} needs a Standard Schema or a JSON Schema.`);
   try {
     return '~standard' in schema ? fromStandard(schema as StandardSchemaV1) : fromJsonSchema(schema as JsonObject);
