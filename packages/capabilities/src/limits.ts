@@ -7,6 +7,7 @@ export const LONGEST_RESULT = 40_000;
 /** What a tool may fill with content, leaving room for its notes. */
 export const CONTENT_ROOM = LONGEST_RESULT - 1000;
 export const LONGEST_LINE = 2000;
+export const LARGEST_EDITED_BYTES = 16 * 1024 * 1024;
 export const READ_TIMEOUT_MS = 60_000;
 
 const LONGEST_STALL_MS = 3000;

@@ -65,3 +65,15 @@ export async function explained<Result>(failure: string, work: () => Promise<Res
     throw new ToolError(`${failure}: ${meaningOf(cause) ?? errorMessage(cause).replace(/\.$/, '')}.`, { cause });
   }
 }
+
+/** Like `explained`, but a cancel or a timeout is left for the loop to name. */
+export function reading<Result>(
+  failure: string,
+  { signal }: ToolContext,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  return explained(failure, work).catch((error) => {
+    signal.throwIfAborted();
+    throw error;
+  });
+}

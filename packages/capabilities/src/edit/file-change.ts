@@ -1,9 +1,9 @@
 import { type CallPreview, ToolError } from '@reins/core';
 import { fileError, meaningOf } from '../disk/errors.ts';
 import { isBinary } from '../disk/lines.ts';
+import { LARGEST_EDITED_BYTES } from '../limits.ts';
 import { explained, type Workspace } from '../workspace.ts';
 
-const LARGEST_EDITED_BYTES = 16 * 1024 * 1024;
 const LARGEST_PREVIEW_BYTES = 1024 * 1024;
 
 /** A whole file, or `undefined` when there is none. */
@@ -20,8 +20,9 @@ export async function currentBytes({ filesystem }: Workspace, path: string): Pro
 /** Works out the new content of the file at a real path, and what to tell the model once it is written. */
 export type Plan = (path: string) => Promise<{ bytes: Buffer; report: string }>;
 
-// Agents in one process take turns at a file, so that neither loses the other's edit.
-const turns = new Map<string, Promise<unknown>>();
+// Agents in one process take turns at a file, so that neither loses the other's edit. File systems that share a
+// `realPath`, as all local ones do, are one disk; a stalled remote one holds up no other.
+const turnsByDisk = new WeakMap<object, Map<string, Promise<unknown>>>();
 
 export async function changeFile(workspace: Workspace, name: string, signal: AbortSignal, plan: Plan): Promise<string> {
   const path = await workspace.inside(name);
@@ -34,6 +35,8 @@ export async function changeFile(workspace: Workspace, name: string, signal: Abo
     });
     return report;
   }
+  const turns = turnsByDisk.get(workspace.filesystem.realPath) ?? new Map<string, Promise<unknown>>();
+  turnsByDisk.set(workspace.filesystem.realPath, turns);
   const turn = (turns.get(path) ?? Promise.resolve()).then(change, change);
   turns.set(path, turn);
   return turn.finally(() => turns.get(path) === turn && turns.delete(path));

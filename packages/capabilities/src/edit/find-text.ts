@@ -1,3 +1,5 @@
+import { ToolError } from '@reins/core';
+
 export interface Span {
   start: number;
   end: number;
@@ -9,6 +11,7 @@ export interface Matches {
   ignored: 'nothing' | 'line ends' | 'indentation' | 'typography' | 'indentation and typography';
 }
 
+const MOST_MATCHES = 100_000;
 const CRLF = /\r\n/g;
 const FOLDABLE = /\r\n|\P{M}\p{M}+|[^\0-~]/gu;
 
@@ -47,6 +50,7 @@ const spellByte = (byte: string) => `\0${byte.charCodeAt(0)};`;
 function spansOf(text: string, wanted: string): Span[] {
   const spans: Span[] = [];
   for (let start = text.indexOf(wanted); start >= 0; start = text.indexOf(wanted, start + 1)) {
+    if (spans.length === MOST_MATCHES) throw new ToolError(`old_text matches more than ${MOST_MATCHES} places.`);
     spans.push({ start, end: start + wanted.length });
   }
   return spans;

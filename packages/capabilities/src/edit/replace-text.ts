@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { ToolError } from '@reins/core';
+import { LARGEST_EDITED_BYTES } from '../limits.ts';
 import { findText, type Matches, type Span } from './find-text.ts';
 
 const BOM = Buffer.from('\uFEFF');
@@ -35,6 +36,7 @@ export function replaceText(file: Buffer, edit: Edit): { bytes: Buffer; summary:
   for (const span of spans) {
     if (span.start < position) continue;
     result += text.slice(position, span.start) + fitted(newText, oldText, text, span, ignored);
+    if (result.length > 2 * LARGEST_EDITED_BYTES) throw new ToolError('The edit would make the file too large.');
     position = span.end;
     replaced.push(span);
   }

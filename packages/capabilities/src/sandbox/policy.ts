@@ -91,7 +91,9 @@ async function confinementFor(
   options: SandboxOptions,
   profile: Pick<Confinement, 'writable' | 'network'>,
 ): Promise<Confinement> {
-  const workspace = await realPath(resolve(root, options.workspaceRoot ?? '.'));
+  const named = resolve(root, options.workspaceRoot ?? '.');
+  const workspace = await realPath(named);
+  if (isInside(root, named) && !isInside(root, workspace)) throw new Error(`${named} is a symlink out of the project.`);
   const guarded = profile.writable ? await stateFolders(workspace, [options.home ?? home ?? homedir(), root]) : [];
   const hidden = await hiddenPaths(workspace, options.hide ?? []);
   const anchored = new Set<string>();

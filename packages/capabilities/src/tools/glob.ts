@@ -1,7 +1,7 @@
 import type { Tool } from '@reins/core';
 import { globFilter, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
-import { explained, type Workspace } from '../workspace.ts';
+import { reading, type Workspace } from '../workspace.ts';
 import { FILLED_TEXT, FOLDER, parameters } from './parameters.ts';
 import { capped, relativeGlob, startingPoint } from './scope.ts';
 
@@ -39,7 +39,7 @@ export function globTool(workspace: Workspace): Tool<{ pattern: string; director
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,
     execute: ({ pattern, directory = '.' }, context) =>
-      explained(`Cannot search ${directory}`, async () => {
+      reading(`Cannot search ${directory}`, context, async () => {
         const top = await startingPoint(workspace, directory, context);
         const paths = top.kind ? await find(top.path, relativeGlob(pattern, top.path), context.signal) : [];
         const rows: string[] = [];

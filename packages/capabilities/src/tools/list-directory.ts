@@ -3,7 +3,7 @@ import type { Tool } from '@reins/core';
 import { type Found, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
 import { slashed } from '../paths.ts';
-import { explained, type Workspace } from '../workspace.ts';
+import { reading, type Workspace } from '../workspace.ts';
 import { FOLDER, OFF, parameters } from './parameters.ts';
 import { capped, startingPoint } from './scope.ts';
 
@@ -22,7 +22,7 @@ export function listDirectoryTool(workspace: Workspace): Tool<{ directory_path?:
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,
     execute: ({ directory_path = '.', recursive }, context) =>
-      explained(`Cannot list ${directory_path}`, async () => {
+      reading(`Cannot list ${directory_path}`, context, async () => {
         const top = await startingPoint(workspace, directory_path, context);
         const rows: string[] = [];
         for await (const entries of top.kind

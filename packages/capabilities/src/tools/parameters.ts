@@ -1,7 +1,7 @@
-/** A closed object schema, so that a misspelt argument is an error and not a silent default. */
+/** Closed, so that a misspelt argument is an error. Frozen, so that core compiles it once for all agents. */
 export function parameters(required: Record<string, object>, optional: Record<string, object> = {}) {
   const properties = { ...required, ...optional };
-  return { type: 'object', properties, required: Object.keys(required), additionalProperties: false };
+  return Object.freeze({ type: 'object', properties, required: Object.keys(required), additionalProperties: false });
 }
 
 export const TEXT = { type: 'string' };

@@ -1,7 +1,7 @@
 import { headOf, type Tool, ToolError, toolContent } from '@reins/core';
 import { isBinary, linesOf, SNIFFED_BYTES } from '../disk/lines.ts';
 import { CONTENT_ROOM, LONGEST_LINE, READ_TIMEOUT_MS } from '../limits.ts';
-import { explained, type Workspace } from '../workspace.ts';
+import { reading, type Workspace } from '../workspace.ts';
 import { FILLED_TEXT, parameters } from './parameters.ts';
 
 const DEFAULT_LINES = 2000;
@@ -31,7 +31,7 @@ export function readFileTool(workspace: Workspace): Tool<{ file_path: string; of
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,
     execute: ({ file_path, offset, limit }, context) =>
-      explained(`Cannot read ${file_path}`, async () => {
+      reading(`Cannot read ${file_path}`, context, async () => {
         const path = await workspace.readable(file_path, context);
         const start = await filesystem.read(path, { offset: 0, length: SNIFFED_BYTES });
         const mediaType = imageTypeOf(start);

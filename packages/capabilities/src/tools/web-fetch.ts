@@ -4,7 +4,7 @@ import type { Environment } from '@reins/node-kit';
 import { READ_TIMEOUT_MS } from '../limits.ts';
 import type { AddressGuard } from '../web/address-guard.ts';
 import { pageText } from '../web/page-text.ts';
-import { explained } from '../workspace.ts';
+import { reading } from '../workspace.ts';
 import { FILLED_TEXT, ON, parameters } from './parameters.ts';
 
 const MOST_REDIRECTS = 20;
@@ -23,7 +23,7 @@ export function webFetchTool(guard: AddressGuard, env: Environment): Tool<Fetch>
     needsApproval: true,
     timeoutMs: READ_TIMEOUT_MS,
     execute: (call, context) =>
-      explained(`Cannot fetch ${call.url}`, async () => {
+      reading(`Cannot fetch ${call.url}`, context, async () => {
         const { get, readBody } = await import('../web/request.ts');
         const first = webAddress(call.url);
         let url = first;

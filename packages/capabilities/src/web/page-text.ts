@@ -29,7 +29,9 @@ export async function pageText(
       selectors: [
         { selector: 'a', options: { hideLinkHrefIfSameAsText: true, pathRewrite } },
         { selector: 'a[href^="#"]', format: 'inline' },
-        { selector: 'table', format: 'dataTable', options: { uppercaseHeaderCells: false } },
+        // Not laid out as a grid, whose size the page would dictate.
+        { selector: 'tr', format: 'block', options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
+        ...['th', 'td'].map((selector) => ({ selector, format: 'inlineSurround', options: { suffix: ' | ' } })),
         ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map(keepingCase('heading')),
         ...['img', 'svg', 'nav', 'template'].map((selector) => ({ selector, format: 'skip' })),
       ],
