@@ -6,7 +6,7 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, deflateSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ANTHROPIC, API_KEY, CHAT, clientAt, endpoint, FORMATS, failureOf, generate, listen } from './endpoint.mjs';
 import { chat, sse, status } from './frames.mjs';
@@ -50,6 +50,7 @@ test.for([
   ['gzip', gzipSync],
   ['deflate', deflateSync],
   ['br', brotliCompressSync],
+  ['zstd', zstdCompressSync],
 ])('reads a %s body', async ([encoding, compress]) => {
   const { client } = await endpoint(CHAT, [
     (response) => response.writeHead(200, { 'content-encoding': encoding }).end(compress(HELLO)),
@@ -106,6 +107,18 @@ test.runIf(hasProxies)('goes through HTTP_PROXY, unless NO_PROXY says otherwise'
   expect(await textFrom(clientAt(origin, CHAT, { env }))).toBe('héllo');
   expect(await textFrom(clientAt(origin, CHAT, { env: { ...env, NO_PROXY: 'a.test,127.0.0.1' } }))).toBe('done');
   expect(seen).toEqual([[`${origin}/v1/chat/completions`, `Basic ${btoa('me:pw')}`]]);
+});
+
+test.runIf(hasProxies)('reports a proxy that refuses to tunnel, without its password', async () => {
+  const { origin } = await endpoint(CHAT);
+  const proxy = createServer().on('connect', (_, socket) =>
+    socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n'),
+  );
+  const env = { HTTPS_PROXY: `http://me:hush@127.0.0.1:${await listen(proxy)}` };
+  const { code, message } = await failureOf(generate(clientAt(origin.replace('http', 'https'), CHAT, { env })));
+  expect(code).toBe('provider_unreachable');
+  expect(message).toContain('407');
+  expect(message).not.toMatch(/hush|attempts/);
 });
 
 describe('TLS', () => {

@@ -7,10 +7,14 @@ export function dataUrl({ mediaType, data }: ImagePart): string {
   return `data:${mediaType};base64,${data}`;
 }
 
-/** The text parts as one string, a blank line between them. */
+/** The text parts as one string. Parts that bring no line break of their own get a blank line between them. */
 export function joinText(content: readonly ContentPart[]): string {
   let joined = '';
-  for (const part of content) if (part.type === 'text') joined = joined ? `${joined}\n\n${part.text}` : part.text;
+  for (const part of content) {
+    if (part.type !== 'text') continue;
+    const apart = joined === '' || joined.endsWith('\n') || part.text.startsWith('\n');
+    joined += apart ? part.text : `\n\n${part.text}`;
+  }
   return joined;
 }
 
