@@ -179,3 +179,22 @@ test('a model that cannot see is sent no more images', async () => {
   await generate(client, { messages: [user(image())] });
   expect(requests.map((body) => typeof body.messages[0].content)).toEqual(['object', 'string', 'string']);
 });
+
+test.for([
+  "Unexpected role 'user' after role 'tool'",
+  'Conversation roles must alternate user/assistant/user/assistant/...',
+])('roles alternate after "%s"', async (message) => {
+  const { client, requests } = await endpoint(CHAT, [refusal(message)]);
+  const messages = [user('Go.'), user('Now.'), assistant('x', call('a')), result('a', 'found'), user('Steer.')];
+  await generate(client, { messages, reminder: 'Mind.' });
+  expect(requests[1].messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool', 'assistant', 'user']);
+  expect(requests[1].messages.at(-1).content).toBe('Steer.\n\nMind.');
+});
+
+test('a turn with no thinking to send back goes on without thinking, and the next may think', async () => {
+  const no = refusal('messages.1.content.0.type: Expected `thinking` or `redacted_thinking`, but found `tool_use`.');
+  const { client, requests } = await endpoint(ANTHROPIC, [no], { extraBody: { thinking: { type: 'enabled' } } });
+  await generate(client, { messages: [user('Go.'), assistant('elsewhere', call('a')), result('a', 'found')] });
+  await generate(client);
+  expect(requests.map((body) => 'thinking' in body)).toEqual([true, false, true]);
+});

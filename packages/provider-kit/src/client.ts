@@ -1,6 +1,6 @@
 import type { LlmClient, LlmReply, LlmRequest } from '@reins/core';
 import { retryDelay, wait } from './backoff.ts';
-import { Corrections, type Learned } from './corrections.ts';
+import { type Adjustments, Corrections, type Learned } from './corrections.ts';
 import { diagnose } from './diagnosis.ts';
 import { createEndpoint, type Endpoint } from './endpoint.ts';
 import { exchange } from './exchange.ts';
@@ -25,9 +25,10 @@ function clientFor(protocol: Protocol, given: ClientOptions, inherited?: Learned
   const learned = inherited ?? { quirks: initialQuirks(protocol, options), refused: new WeakSet() };
   let shared: BodyBuilder | undefined;
 
-  function builderFor({ quirks, refused }: Corrections['view']): BodyBuilder {
+  function builderFor({ quirks, refused, withoutThinking }: Adjustments): BodyBuilder {
     const temperature = quirks.temperature ? options.temperature : undefined;
-    return new BodyBuilder(endpoint, { model, temperature, extraBody: options.extraBody, quirks }, refused);
+    const extraBody = withoutThinking ? { ...options.extraBody, thinking: undefined } : options.extraBody;
+    return new BodyBuilder(endpoint, { model, temperature, extraBody, quirks }, refused);
   }
 
   async function generate(request: LlmRequest): Promise<LlmReply> {
@@ -46,7 +47,7 @@ function clientFor(protocol: Protocol, given: ClientOptions, inherited?: Learned
         const notice = { attempt, delayMs: 0, code: diagnosis.code, message: causeOf(endpoint, fault, diagnosis) };
         corrections ??= new Corrections(learned);
         if (corrections.answer(diagnosis, bodies.target, request)) {
-          bodies = builderFor(corrections.view);
+          bodies = builderFor(corrections.adjustments);
           // A refusal with no status came inside a stream, perhaps after some text.
           if (!fault.facts.status) request.onRetry(notice);
           continue;
@@ -84,6 +85,7 @@ function initialQuirks(protocol: Protocol, options: ClientOptions): Quirks {
     callIds: 'unique',
     reasoning: 'echoed',
     callSignatures: false,
+    alternatingRoles: false,
     ...protocol.quirks,
   };
 }

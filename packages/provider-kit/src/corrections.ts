@@ -1,6 +1,6 @@
 import type { LlmRequest, Logger, Message } from '@reins/core';
 import type { Diagnosis } from './diagnosis.ts';
-import { blamedContent, isAboutTheRequest, lacksVision, lessonFrom } from './lessons.ts';
+import { blamedContent, isAboutTheRequest, lacksVision, lessonFrom, missesThinking } from './lessons.ts';
 import type { Quirks, Target } from './protocol.ts';
 import type { RefusedParts } from './request/content.ts';
 
@@ -14,6 +14,13 @@ export interface Learned {
   refused: WeakSet<object>;
 }
 
+export interface Adjustments {
+  quirks: Quirks;
+  refused: RefusedParts;
+  /** Leaves out the `thinking` of `extraBody`. It is never kept: the next turn may think again. */
+  withoutThinking?: boolean;
+}
+
 /**
  * The changes that one call tries in answer to refusals. They are kept only if the call then succeeds, so that a
  * misread refusal cannot spoil a client that thousands of agents share.
@@ -22,20 +29,29 @@ export class Corrections {
   readonly #learned: Learned;
   #changes: Partial<Quirks> = {};
   readonly #leftOut = new Set<object>();
+  #withoutThinking = false;
   #count = 0;
 
   constructor(learned: Learned) {
     this.#learned = learned;
   }
 
-  get view(): { quirks: Quirks; refused: RefusedParts } {
+  get adjustments(): Adjustments {
     const has = (part: object) => this.#leftOut.has(part) || this.#learned.refused.has(part);
-    return { quirks: { ...this.#learned.quirks, ...this.#changes }, refused: { has } };
+    return {
+      quirks: { ...this.#learned.quirks, ...this.#changes },
+      refused: { has },
+      withoutThinking: this.#withoutThinking,
+    };
   }
 
   /** Returns true when the request is worth sending again at once, in another form. */
   answer(refusal: Diagnosis, sent: Target, { messages }: LlmRequest): boolean {
     if (this.#count >= MAX_CORRECTIONS || !isAboutTheRequest(refusal)) return false;
+    if (sent.extraBody.thinking && missesThinking(refusal)) {
+      this.#withoutThinking = true;
+      return true;
+    }
     const change = lessonFrom(refusal, sent);
     if (!change && !this.#leaveOut(messages, blamedContent(refusal))) return false;
     Object.assign(this.#changes, change ?? (lacksVision(refusal) && { images: false }));
@@ -46,7 +62,7 @@ export class Corrections {
   keep(model: string, logger: Logger | undefined): void {
     if (this.#count === 0) return;
     // A new object even when only parts were left out, since wire forms are kept for each set of quirks.
-    this.#learned.quirks = this.view.quirks;
+    this.#learned.quirks = this.adjustments.quirks;
     for (const part of this.#leftOut) this.#learned.refused.add(part);
     logger?.warn('Adjusted requests to what the endpoint accepts.', {
       model,

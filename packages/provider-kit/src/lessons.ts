@@ -82,6 +82,8 @@ const LESSONS: Lesson[] = [
   fewerMarkers,
   stricterIds,
   reasoningRules,
+  ({ evidence }) =>
+    /roles must alternate|role 'user' after role|successive user/i.test(evidence) && { alternatingRoles: true },
 ];
 
 /** True for a refusal that is about what the request holds, and not about the account or the server's load. */
@@ -98,6 +100,11 @@ export function lessonFrom(refusal: Diagnosis, target: Target): Partial<Quirks> 
     }
   }
   return undefined;
+}
+
+/** True when a turn that has no thinking to send back, having begun elsewhere, cannot go on with thinking enabled. */
+export function missesThinking({ evidence }: Diagnosis): boolean {
+  return /Expected .thinking. or .redacted_thinking.|must start with a thinking block/.test(evidence);
 }
 
 /** True when the model takes no images at all, as against one image that is too large, or of the wrong format. */

@@ -24,6 +24,8 @@ export interface Quirks {
   reasoning: 'echoed' | 'refused' | 'required';
   /** Whether calls that another model made need a stand-in for a thought signature. */
   callSignatures: boolean;
+  /** Whether a user message may follow only an assistant's. */
+  alternatingRoles: boolean;
 }
 
 export interface Target {

@@ -10,6 +10,8 @@ import type {
 
 /** The value that Gemini documents for calls that it did not make. */
 const STAND_IN_SIGNATURE = { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } };
+/** Stands between a tool result and a user message, for servers that allow nothing else there. */
+const BRIDGE: ChatCompletionMessageParam = { role: 'assistant', content: 'Noted.' };
 
 export function fields(head: RequestHead): Omit<ChatCompletionCreateParamsStreaming, 'messages'> {
   const { model, temperature, tools, toolMarker, quirks, extraBody } = head;
@@ -38,7 +40,7 @@ export function preamble({ system, systemMarker }: RequestHead): ChatCompletionM
 
 export function userItems(
   messages: readonly (ToolMessage | UserMessage)[],
-  { wireId, marker, reminder }: Encoding,
+  { wireId, marker, reminder, quirks }: Encoding,
 ): ChatCompletionMessageParam[] {
   const results = messages.filter((message) => message.role === 'tool');
   // A tool message takes only text, so its images follow the last result.
@@ -47,16 +49,20 @@ export function userItems(
   if (images.length > 0) said.unshift(images);
 
   const markerAt = (index: number) => (index === results.length + said.length - 1 ? marker : undefined);
-  const items = results.map(
+  const answers = results.map(
     ({ callId, content }, index): ChatCompletionMessageParam => ({
       role: 'tool',
       tool_call_id: wireId(callId),
       content: markedText(joinText(content) || 'The result is an image, which follows.', markerAt(index)),
     }),
   );
-  for (const content of said) items.push({ role: 'user', content: userContent(content, markerAt(items.length)) });
-  if (reminder) items.push({ role: 'user', content: reminder });
-  return items;
+  const reminders: ContentPart[][] = reminder ? [[{ type: 'text', text: reminder }]] : [];
+  const rest = [...said, ...reminders];
+  if (rest.length === 0) return answers;
+  if (!quirks.alternatingRoles) {
+    return answers.concat(rest.map((content, index) => userMessage(content, markerAt(results.length + index))));
+  }
+  return answers.concat(answers.length > 0 ? [BRIDGE] : [], userMessage(rest.flat(), undefined));
 }
 
 export function assistantItems({ content }: AssistantMessage, encoding: Encoding): ChatCompletionMessageParam[] {
@@ -102,15 +108,18 @@ function markedText(text: string, marker: CacheMarker | undefined) {
   return marker ? [{ type: 'text' as const, text, cache_control: marker }] : text;
 }
 
-function userContent(
-  content: readonly ContentPart[],
-  marker: CacheMarker | undefined,
-): string | ChatCompletionContentPart[] {
-  if (content.every((part) => part.type === 'text')) return markedText(joinText(content), marker);
-  return content.map((part, index) => ({
-    ...(part.type === 'text'
-      ? { type: 'text', text: part.text }
-      : { type: 'image_url', image_url: { url: dataUrl(part) } }),
-    cache_control: index === content.length - 1 ? marker : undefined,
+function userMessage(parts: readonly ContentPart[], marker: CacheMarker | undefined): ChatCompletionMessageParam {
+  if (parts.every((part) => part.type === 'text'))
+    return { role: 'user', content: markedText(joinText(parts), marker) };
+  const content = parts.map((part, index) => ({
+    ...contentPart(part),
+    cache_control: index === parts.length - 1 ? marker : undefined,
   }));
+  return { role: 'user', content };
+}
+
+function contentPart(part: ContentPart): ChatCompletionContentPart {
+  return part.type === 'text'
+    ? { type: 'text', text: part.text }
+    : { type: 'image_url', image_url: { url: dataUrl(part) } };
 }
