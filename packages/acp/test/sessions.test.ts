@@ -44,6 +44,7 @@ test.each(['.', '/no/such/folder', import.meta.filename])('the cwd %s is refused
 
 test.each([
   ['Set OPENAI_API_KEY.', -32000],
+  ['No model is configured: set OPENAI_MODEL.', -32000],
   ['permissions.json is not valid JSON.', -32603],
 ])('a failure to open (%s) is %i, and the next attempt can work', async (message, code) => {
   const { editor, openAgent } = await initialised();
