@@ -338,9 +338,6 @@ importers:
       '@reins/sessions':
         specifier: workspace:^
         version: link:../../packages/sessions
-      '@reins/skills':
-        specifier: workspace:^
-        version: link:../../packages/skills
 
   examples:
     dependencies:

@@ -29,7 +29,7 @@ function inbox(title, empty, watch, render) {
 
 export const approvalsView = (watch) =>
   inbox('Approvals', emptyState('Nothing to approve', 'A call that needs a person waits here.'), watch, (call) =>
-    waitingCard(call, [`Asked for ${call.requestedBy}`, 'warn'], approvalForm),
+    waitingCard(call, [`Requested by ${call.requestedBy}`, 'warn'], approvalForm),
   );
 
 export const writesView = (watch) =>

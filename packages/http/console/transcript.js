@@ -10,7 +10,7 @@ const OUTCOMES = {
   unknown: ['Outcome unknown', 'warn'],
 };
 const DECISIONS = { allow: ['Allowed', 'good'], ask: ['Asked', 'warn'], deny: ['Denied', 'bad'] };
-const ENDINGS = { cancelled: ['Cancelled'], interrupted: ['Interrupted', 'warn'], failed: ['Failed', 'bad'] };
+const ENDINGS = { interrupted: ['Interrupted', 'warn'], failed: ['Failed', 'bad'] };
 
 export function textOf(content) {
   if (typeof content === 'string') return content;
@@ -79,8 +79,9 @@ export function createTranscript({ onPruned }) {
       if (draft && output) element.append(assistantMessage(output));
       dropDraft();
       const [label, tone] = ENDINGS[status] ?? [];
-      if (label) note(status === 'cancelled' ? `${label}.` : `${label}: ${error ?? reason}`, tone);
+      if (label) note(`${label}: ${error ?? reason}`, tone);
     },
+    cancelled: ({ by }) => note(`Cancelled by ${by}.`),
     steered: ({ text, by }) => element.append(userMessage(text, `${by} · steering`)),
     compaction: ({ status, kind }) =>
       status === 'success' && kind !== 'microcompact' && note('Earlier messages were summarised for the model.'),

@@ -61,9 +61,9 @@ describe.skipIf(!CHROMIUM)('the console', () => {
     await press('Edit');
     await page.getByLabel('Arguments as JSON').fill('{"amount": 3}');
     await press('Approve');
-    await sees('result: paid 3');
+    await sees(/^result: .*paid 3/s);
     await page.reload();
-    await sees('result: paid 3');
+    await sees(/^result: .*paid 3/s);
     expect(await page.locator('.timeline strong').allTextContents()).toEqual([
       'Asked',
       'Edited',
@@ -83,7 +83,7 @@ describe.skipIf(!CHROMIUM)('the console', () => {
       for (const name of names) await page.keyboard.press(name);
     };
     await keys('Escape', 'a');
-    await sees('Asked for asker');
+    await sees('Requested by asker');
     await keys('Tab', 'Tab', 'Tab', 'Enter');
     await sees('Nothing to approve');
     await keys('w');
@@ -116,7 +116,7 @@ describe.skipIf(!CHROMIUM)('the console', () => {
     expect(facts).toEqual({ injected: 0, overflowing: false, background: 'rgb(21, 25, 24)' });
 
     await press('Stop');
-    await sees('Cancelled.');
+    await sees(/^Cancelled/);
     page.on('dialog', (dialog) => dialog.accept());
     await press('Erase');
     await sees('What should the agent do?');

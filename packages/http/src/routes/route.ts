@@ -34,7 +34,7 @@ export interface Route<Body = Untyped, Query = Untyped> {
 
 export const route = <Body, Query>(definition: Route<Body, Query>): Route => definition;
 
-export const json = (value: object, status = 200) =>
+export const json = (value: object, status = 200): Response =>
   Response.json(value, { status, headers: { 'Cache-Control': 'no-store' } });
 
 export function parse<Value>(schema: z.ZodType<Value>, value: unknown, where: string): Value {

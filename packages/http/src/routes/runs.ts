@@ -59,7 +59,7 @@ export const runRoutes = () => {
       replies: { 200: stopping, 202: stopping },
       async handle(call) {
         const { result } = await cancelSession(call, (await sessionOf(call)).key);
-        return json({ stopped: Boolean(result) }, result ? 200 : 202);
+        return json({ stopped: result?.status === 'completed' }, result ? 200 : 202);
       },
     }),
 

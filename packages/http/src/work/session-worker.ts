@@ -12,16 +12,7 @@ import type { Host } from '../host.ts';
 import { inboxTopic } from '../live/topics.ts';
 import { openHeldAgent } from './held-agent.ts';
 import { Recorder } from './recorder.ts';
-import {
-  blockingApprovals,
-  bringsInput,
-  isTurn,
-  nextRun,
-  plainResult,
-  type Run,
-  type RunRequest,
-  readRun,
-} from './runs.ts';
+import { blockingApprovals, isTurn, nextRun, plainResult, type Run, type RunRequest, readRun } from './runs.ts';
 
 /** A run that keeps killing its process must not do so for ever. */
 const MOST_ATTEMPTS = 10;

@@ -1,0 +1,192 @@
+// One reins-server process on SQLite, over loopback, against a fake streaming model: latency, throughput and memory.
+//   node --conditions=reins-source bench/server.mjs [--only latency,streaming,suspended] [--scale 0.1]
+// Each workload gets a fresh server with the default tools and limits. The clients and the model share this process.
+import { execFileSync, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { Agent, createServer, request } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { json, text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+
+const { values } = parseArgs({ options: { only: { type: 'string' }, scale: { type: 'string', default: '1' } } });
+const scaled = (count) => Math.ceil(count * Number(values.scale));
+const BIN = fileURLToPath(new URL('../apps/server/bin/reins-server.js', import.meta.url));
+const CLIENTS = 32;
+const DELTAS = 100;
+const DELTA_MS = 100;
+
+const PLUGIN = `export const buildProject = (root) => ({ root, builtins: true, tools: [
+  { name: 'pay', description: 'Pays.', parameters: { type: 'object' }, sideEffect: true, execute: () => 'Paid.' }] });`;
+const PROBE = `process.on('message', (collect) => {
+  if (collect) gc();
+  process.send({ ...process.memoryUsage(), peak: process.resourceUsage().maxRSS * 1024, cpu: process.cpuUsage() });
+});`;
+
+const round = (value) => Number(value.toFixed(1));
+const megabytes = (bytes) => round(bytes / 1e6);
+const percentile = (times, share) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1];
+
+function ensure(condition, what) {
+  if (!condition) throw new Error(`Wrong result: ${what}`);
+}
+
+/** A streamed reply goes on only once every session's has begun, so all of them are open at once. */
+const crowd = { size: 0, begun: 0, ...Promise.withResolvers() };
+const model = createServer(async (incoming, response) => {
+  const prompt = JSON.stringify((await json(incoming)).messages);
+  const send = (delta, finish_reason) =>
+    response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`);
+  response.setHeader('Content-Type', 'text/event-stream');
+  if (prompt.includes('#pay'))
+    send({ tool_calls: [{ index: 0, id: 'call_1', function: { name: 'pay', arguments: '{}' } }] });
+  else if (prompt.includes('#stream')) {
+    if (++crowd.begun === crowd.size) crowd.resolve();
+    for (let sent = 0; sent < DELTAS; sent++) {
+      send({ content: 'word ' });
+      await Promise.all([crowd.promise, sleep(DELTA_MS)]);
+    }
+  } else send({ content: 'Hello.' });
+  send({}, 'stop');
+  response.end('data: {"choices":[],"usage":{"prompt_tokens":100,"completion_tokens":10}}\n\ndata: [DONE]\n\n');
+}).listen({ port: 0, host: '127.0.0.1', backlog: 4096 });
+model.keepAliveTimeout = 600_000;
+await once(model, 'listening');
+const modelUrl = `http://127.0.0.1:${model.address().port}/v1`;
+
+const agent = new Agent({ keepAlive: true });
+async function open(url, method, headers, body) {
+  const [response] = await once(request(url, { agent, method, headers }).end(JSON.stringify(body)), 'response');
+  if (response.statusCode >= 300) throw new Error(`${url}: ${response.statusCode} ${await text(response)}`);
+  return response;
+}
+
+async function withServer(work) {
+  const data = mkdtempSync(join(tmpdir(), 'reins-bench-'));
+  writeFileSync(join(data, 'plugin.mjs'), PLUGIN);
+  const token = execFileSync(process.execPath, [...process.execArgv, BIN, 'token', 'bench', '--data', data]);
+  const server = fork(BIN, ['--port', '0', '--data', data, '--plugin', join(data, 'plugin.mjs')], {
+    execArgv: [...process.execArgv, '--expose-gc', `--import=data:text/javascript,${encodeURIComponent(PROBE)}`],
+    env: { OPENAI_API_KEY: 'none', OPENAI_BASE_URL: modelUrl, OPENAI_MODEL: 'fake' },
+    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
+  });
+  try {
+    const [url] = /http:\S+/.exec(await once(server.stdout, 'data'));
+    const headers = { Authorization: `Bearer ${String(token).trim()}` };
+    const get = (path) => open(url + path, 'GET', headers);
+    const post = async (path, body) => json(await open(url + path, 'POST', headers, body));
+    const session = async () => `/v1/sessions/${(await post('/v1/sessions')).id}`;
+    async function run(path, input, expected = 'completed') {
+      const result = await post(`${path}/runs?wait=true`, { input });
+      ensure(result.status === expected, JSON.stringify(result));
+    }
+    async function probe({ collect = false } = {}) {
+      server.send(collect);
+      return (await once(server, 'message'))[0];
+    }
+    return await work({ get, post, session, run, probe });
+  } finally {
+    server.kill();
+    await once(server, 'exit');
+    rmSync(data, { recursive: true });
+  }
+}
+
+/** Resolves to how long each took. */
+async function repeat(count, width, work) {
+  const times = [];
+  let next = 0;
+  async function lane() {
+    while (next < count) {
+      const start = performance.now();
+      await work(next++);
+      times.push(performance.now() - start);
+    }
+  }
+  await Promise.all(Array.from({ length: width }, lane));
+  return times;
+}
+
+const workloads = {
+  /** Added latency is a whole run over HTTP, less the median of asking the same model directly. */
+  async latency({ session, run, probe }) {
+    async function timedRuns(count, width) {
+      const sessions = [];
+      await repeat(count, CLIENTS, async () => sessions.push(await session()));
+      const [start, { cpu: before }] = [performance.now(), await probe()];
+      const times = await repeat(count, width, (index) => run(sessions[index], 'Hi'));
+      const [seconds, { cpu }] = [(performance.now() - start) / 1000, await probe()];
+      return {
+        times,
+        perSecond: count / seconds,
+        cpuMs: (cpu.user + cpu.system - before.user - before.system) / 1000 / count,
+      };
+    }
+    await timedRuns(scaled(1000), CLIENTS);
+    const direct = await repeat(scaled(500), 1, async () => text(await open(modelUrl, 'POST', {}, { messages: [] })));
+    const { times } = await timedRuns(scaled(1000), 1);
+    const loaded = await timedRuns(scaled(3000), CLIENTS);
+    const added = (of, share) => round(percentile(of, share) - percentile(direct, 0.5));
+    return {
+      addedMsAlone: { p50: added(times, 0.5), p99: added(times, 0.99) },
+      [`addedMsWith${CLIENTS}Clients`]: { p50: added(loaded.times, 0.5), p99: added(loaded.times, 0.99) },
+      runsPerSecond: round(loaded.perSecond),
+      serverCpuMsPerRun: round(loaded.cpuMs),
+    };
+  },
+
+  /** Every session has a reader, which must receive every word. */
+  async streaming({ get, post, session, probe }) {
+    crowd.size = scaled(1000);
+    async function read(events) {
+      let seen = '';
+      for await (const chunk of events.setEncoding('utf8')) {
+        seen += chunk;
+        if (chunk.includes('turn_end') && seen.endsWith('\n\n')) break;
+      }
+      const frames = [...seen.matchAll(/^data: (.*)$/gm)].map(([, frame]) => JSON.parse(frame));
+      const live = frames.map((frame) => (frame.type === 'text_delta' ? frame.text : '')).join('');
+      ensure(frames.at(-1).status === 'completed' && live === 'word '.repeat(DELTAS), JSON.stringify(frames.at(-1)));
+    }
+    const [start, readers] = [performance.now(), []];
+    await repeat(crowd.size, CLIENTS, async () => {
+      const path = await session();
+      readers.push(read(await get(`${path}/events`)));
+      await post(`${path}/runs`, { input: '#stream' });
+    });
+    await Promise.all(readers);
+    const seconds = round((performance.now() - start) / 1000);
+    return { sessions: crowd.size, deltasEach: DELTAS, errors: 0, seconds, peakRssMb: megabytes((await probe()).peak) };
+  },
+
+  /** Growth from a warm server, each side after a rest and a collection. */
+  async suspended({ get, session, run, probe }) {
+    const settled = () =>
+      sleep(2000)
+        .then(() => probe({ collect: true }))
+        .then(() => sleep(2000))
+        .then(probe);
+    await repeat(scaled(3000), CLIENTS, async () => run(await session(), 'Hi'));
+    const [count, before] = [scaled(10_000), await settled()];
+    await repeat(count, CLIENTS, async () => run(await session(), '#pay', 'suspended'));
+    const after = await settled();
+    const { approvals } = await json(await get('/v1/approvals?limit=10000'));
+    ensure(approvals.length === Math.min(count, 10_000), `${approvals.length} approvals are listed`);
+    const added = (measure) => megabytes(after[measure] - before[measure]);
+    return {
+      sessions: count,
+      rssBeforeMb: megabytes(before.rss),
+      addedRssMb: added('rss'),
+      addedHeapMb: added('heapUsed'),
+    };
+  },
+};
+
+for (const name of values.only?.split(',') ?? Object.keys(workloads)) {
+  console.log(name, JSON.stringify(await withServer(workloads[name])));
+}
+agent.destroy();
+model.close();
