@@ -18,7 +18,7 @@ export interface Checkpoints {
 /** What `/model` and `/provider` switch. Keys stay with the host, and are never typed into the terminal. */
 export interface Models {
   setModel(model: string): unknown;
-  providers(): Promise<{ name: string; model: string }[]>;
+  providers: readonly { name: string; model: string }[];
   setProvider(name: string): unknown;
 }
 

@@ -1,5 +1,5 @@
-export { inert } from './display/inert.ts';
-export { EXIT } from './exit.ts';
+export { inert, jsonLine } from './display/inert.ts';
+export { EXIT, onEndingSignal } from './exit.ts';
 export { type DemoOptions, runDemo } from './headless/demo.ts';
 export { readPipedInput } from './headless/piped-input.ts';
 export { type HeadlessOptions, runHeadless } from './headless/run.ts';
@@ -8,6 +8,6 @@ export type { Checkpoints, Confirm, HostOptions, Models, OpenedAgent, OpenReques
 export { type InteractiveOptions, runInteractive } from './interactive/run.ts';
 export { type Diagnostics, formatDiagnostics } from './setup/diagnostics.ts';
 export { parsePermissionMode } from './setup/permission-mode.ts';
-export { type BuildProject, loadPlugin, openProject, type Project, resolveFolder } from './setup/project.ts';
+export { type BuildProject, openProject, type Project, resolveFolder } from './setup/project.ts';
 export { writeStarter } from './setup/starter.ts';
 export { isFolderTrusted, terminalConfirm } from './setup/trust.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Agent, ConfigError } from '@reins/core';
 import { scriptedClient } from '@reins/core/testing';
 import { expect, test, vi } from 'vitest';
-import { loadPlugin, openProject, writeStarter } from '../src/index.ts';
+import { openProject, writeStarter } from '../src/index.ts';
 import { call, plainTool, scratchFolder } from './support.ts';
 
 const openWith = (fields) => openProject((root) => ({ root, ...fields }), scratchFolder());
@@ -61,23 +61,13 @@ test('a local command takes no arguments and must return text', async () => {
   await expect(commands[0].run('')).rejects.toThrow('returned no text');
 });
 
-test.each([
-  [undefined, 'is not a file'],
-  ['export const other = 1;', 'must export a function buildProject'],
-  ['throw new Error("no database");', 'cannot be loaded: no database'],
-])('the plugin %s is refused', async (source, message) => {
-  const file = join(scratchFolder(), 'plugin.mjs');
-  if (source) writeFileSync(file, source);
-  await expect(loadPlugin(file)).rejects.toThrow(message);
-});
-
 test('the starter is a working plugin, and overwrites nothing', async () => {
   const root = scratchFolder();
   writeFileSync(join(root, '.env.example'), 'mine');
   expect(await writeStarter(root)).toContain('Kept your .env.example');
   expect(readFileSync(join(root, '.env.example'), 'utf8')).toBe('mine');
   const agent = new Agent({
-    ...(await openProject(await loadPlugin(join(root, 'reins.plugin.mjs')), root)),
+    ...(await openProject((await import(join(root, 'reins.plugin.mjs'))).buildProject, root)),
     llmClient: scriptedClient([call('add_note', { text: 'Buy milk.' }), 'Added.']),
     transport: { confirmTool: () => true },
   });

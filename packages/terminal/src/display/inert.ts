@@ -18,3 +18,5 @@ const escapeOf = (character: string) =>
 export function spelledOut(text: string): string {
   return text.replace(ACTIVE, escapeOf);
 }
+
+export const jsonLine = (value: unknown) => `${spelledOut(JSON.stringify(value))}\n`;

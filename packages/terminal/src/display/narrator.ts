@@ -21,6 +21,7 @@ const OUTCOME_LABELS: Record<Exclude<ToolOutcome, 'ok'>, string> = {
 };
 
 export function explainDecision({ reason, source, rule }: { reason: string; source: string; rule?: string }): string {
+  if (rule && reason.includes(rule)) return reason;
   return `${reason} [${rule ? `${source}: ${rule}` : source}]`;
 }
 

@@ -3,10 +3,11 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { type Agent, type LlmClient, type LlmRequest, type Transport, textOf } from '@reins/core';
 import type { ScriptStep } from '@reins/core/testing';
+import { jsonLine } from '../display/inert.ts';
 import { LineView } from '../display/line-view.ts';
 import { EXIT } from '../exit.ts';
 import type { HostOptions } from '../host.ts';
-import { jsonLine, runOnce } from './run.ts';
+import { runOnce } from './run.ts';
 
 export interface DemoOptions extends Pick<HostOptions, 'color' | 'stdio'> {
   /** An agent with the built-in tools, under the rules in `home`. */

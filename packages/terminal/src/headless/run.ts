@@ -1,6 +1,6 @@
 import type { RunResult } from '@reins/core';
 import { describeEnding } from '../display/ending.ts';
-import { inert, spelledOut } from '../display/inert.ts';
+import { inert, jsonLine } from '../display/inert.ts';
 import { LineView } from '../display/line-view.ts';
 import { Narrator } from '../display/narrator.ts';
 import { exitCodeOf, onEndingSignal } from '../exit.ts';
@@ -45,8 +45,6 @@ export async function runOnce(options: HeadlessOptions, view: LineView): Promise
     await closeOpened(opened).finally(stopListening);
   }
 }
-
-export const jsonLine = (value: unknown) => `${spelledOut(JSON.stringify(value))}\n`;
 
 /** Answers one message, and resolves to the exit code. The answer goes to stdout, and all else to stderr. */
 export async function runHeadless(options: HeadlessOptions): Promise<number> {

@@ -1,6 +1,5 @@
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import {
   type Authorize,
   type Awaitable,
@@ -39,20 +38,6 @@ export async function resolveFolder(path: string): Promise<string> {
   return realpath(path);
 }
 
-/** Runs the plugin's code, so `file` must be what the user named, never something found in a folder. */
-export async function loadPlugin(file: string): Promise<BuildProject> {
-  const path = resolve(file);
-  const found = await stat(path).catch(() => undefined);
-  if (!found?.isFile())
-    throw new ConfigError(`The plugin ${path} is not a file. Check the path, or write one with --init.`);
-  const { buildProject } = await import(pathToFileURL(path).href).catch((cause) => {
-    throw new ConfigError(`The plugin ${path} cannot be loaded: ${errorMessage(cause)}`, { cause });
-  });
-  if (typeof buildProject !== 'function')
-    throw new ConfigError(`The plugin ${path} must export a function buildProject(root).`);
-  return buildProject;
-}
-
 /** Builds the project for a folder and checks it. One without `authorize` gets one that refuses every write. */
 export async function openProject(
   build: BuildProject,
@@ -63,6 +48,7 @@ export async function openProject(
   try {
     project = await build(root);
   } catch (cause) {
+    if (cause instanceof ConfigError) throw cause;
     throw new ConfigError(`buildProject failed: ${errorMessage(cause)}`, { cause });
   }
   checkShape(project);

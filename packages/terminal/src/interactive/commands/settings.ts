@@ -29,7 +29,7 @@ export const settingCommands: TerminalCommand[] = [
     duringRun: whenBare,
     async run({ session, args }) {
       const models = modelsOf(session);
-      const providers = await models.providers();
+      const { providers } = models;
       const listing = table(providers.map(({ name, model }) => [name, model]));
       if (!args) return `${currentModel(session)} /provider NAME switches to one of these:\n${listing}`;
       const chosen = providers.find(({ name }) => name.toLowerCase() === args.toLowerCase());

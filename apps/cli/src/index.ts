@@ -1,0 +1,40 @@
+import type { BuildProject, Project } from '@reins/terminal';
+import { type Arguments, parseArguments } from './arguments.ts';
+import { HELP } from './help.ts';
+
+export type { BuildProject, Project };
+
+const USAGE_ERROR = 2;
+
+async function dispatch(argv: readonly string[], project: Project | BuildProject | undefined): Promise<number> {
+  let parsed: Arguments;
+  try {
+    parsed = parseArguments(argv);
+  } catch (error) {
+    process.stderr.write(
+      `${(error as Error).message.replace(/ To specify a positional.*/s, '')}\nreins --help lists what there is.\n`,
+    );
+    return USAGE_ERROR;
+  }
+  const { action } = parsed;
+  if (action === 'help') {
+    process.stdout.write(HELP);
+    return 0;
+  }
+  // All else loads on demand, so that help and usage errors are instant.
+  const { perform } = await import('./actions.ts');
+  return perform({ ...parsed, action }, project);
+}
+
+/**
+ * Runs the `reins` command in this process, sets the process's exit code, and resolves to it.
+ * Given a function in place of a project, `--project` and `/project` can choose the folder.
+ */
+export async function runCli(
+  project?: Project | BuildProject,
+  { argv = process.argv.slice(2) }: { argv?: readonly string[] } = {},
+): Promise<number> {
+  const code = await dispatch(argv, project);
+  process.exitCode = code;
+  return code;
+}

@@ -1,0 +1,60 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, onTestFinished, test } from 'vitest';
+import { call, modelServer } from './support/model-server.ts';
+import { REINS, workspace } from './support/workspace.ts';
+
+const PATH = [join(import.meta.dirname, '../node_modules/.bin'), process.env.PATH].join(delimiter);
+const hasAcpx = spawnSync('acpx', ['--version'], { env: { PATH } }).status === 0;
+if (!hasAcpx) console.warn('acpx is not installed, so the test with it is skipped.');
+
+async function connect({ base, environment }) {
+  const [program, ...args] = REINS;
+  const child = spawn(program, [...args, '--acp'], { cwd: base, env: environment, stdio: ['pipe', 'pipe', 'inherit'] });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const updates = [];
+  async function request(method, params) {
+    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: method, method, params })}\n`);
+    for (;;) {
+      const message = JSON.parse((await lines.next()).value);
+      if (message.id === method) return message;
+      updates.push(message.params.update);
+    }
+  }
+  await request('initialize', { protocolVersion: 1 });
+  return { request, updates, close: async () => child.stdin.end() && (await once(child, 'close'))[0] };
+}
+
+test('a session of one process is loaded by the next', async () => {
+  const { env } = await modelServer(['Hello, editor.']);
+  const space = workspace({ env });
+  const place = { cwd: space.root, mcpServers: [] };
+  const first = await connect(space);
+  const { sessionId } = (await first.request('session/new', place)).result;
+  const { result } = await first.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'hello' }] });
+  expect(result.stopReason).toBe('end_turn');
+  expect(await first.close()).toBe(0);
+
+  const second = await connect(space);
+  await second.request('session/load', { ...place, sessionId });
+  expect(JSON.stringify(second.updates)).toContain('Hello, editor.');
+});
+
+test('with no model, a new session is refused for want of credentials', async () => {
+  const space = workspace();
+  const { error } = await (await connect(space)).request('session/new', { cwd: space.root, mcpServers: [] });
+  expect(error.code).toBe(-32000);
+});
+
+test.skipIf(!hasAcpx)('acpx drives a turn with an approval', async () => {
+  const touch = call('run_shell_command', { command: 'echo made > made.txt && sync', description: 'Make a file' });
+  const { env } = await modelServer([touch, 'The file is made.']);
+  const space = workspace({ env: { ...env, PATH } });
+  const args = ['--agent', `${REINS.join(' ')} --acp`, '--approve-all', '--format', 'json', 'exec', 'make a file'];
+  const { code, stdout } = await space.run(args, { command: ['acpx'] });
+  expect(stdout).toMatch(/session\/request_permission.*The file is made\..*end_turn/s);
+  expect([code, space.read('made.txt')]).toEqual([0, 'made\n']);
+});
