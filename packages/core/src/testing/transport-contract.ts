@@ -24,7 +24,8 @@ export function transportContract(connect: (farEnd: FarEnd) => Transport | Promi
       sideEffect: true,
       execute: async (args, { askUser }) => ran.push({ args, answer: await askUser({ question: 'Sure?' }) }),
     };
-    const transport = await connect({ ...defaultTransport, onEvent() {}, ...answers });
+    const { emit: onEvent, ...nobody } = defaultTransport;
+    const transport = await connect({ ...nobody, onEvent, ...answers });
     const llmClient = scriptedClient([{ calls: [{ name: 'send', arguments: ARGUMENTS }] }, { text: ['Do', 'ne.'] }]);
     const limits = { timeoutMs: 5000, ...options.limits };
     return {
