@@ -2,3 +2,8 @@ packages:
   - packages/*
   - apps/*
   - examples
+  - scripts
+
+# For test/ and bench/. The root cannot depend on them: npm refuses `workspace:` when it installs from a git URL.
+publicHoistPattern:
+  - "@reins/*"

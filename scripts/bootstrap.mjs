@@ -1,72 +1,61 @@
 // Behind `npm start`, `npm test` and `npm run server`. It needs only Node 20 and npm, and installs nothing globally:
 // it borrows pnpm, and a newer Node where this one is too old, then installs, builds and runs the task.
-import { spawn, spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { delimiter, join } from 'node:path';
+import { isatty } from 'node:tty';
+import { prepareCheckout } from './lib/checkout.mjs';
+import { root } from './lib/workspace.mjs';
 
-const BORROWED_NODE = '24.24.0';
-const root = fileURLToPath(new URL('..', import.meta.url));
-const caller = process.env.INIT_CWD ?? process.cwd();
+const COMMANDS = { start: 'apps/cli/bin/reins.js', server: 'apps/server/bin/reins-server.js' };
+const TASKS = [...Object.keys(COMMANDS), 'test', 'pnpm'];
 const [task, ...args] = process.argv.slice(2);
-const shell = process.platform === 'win32';
+const throughNpm = process.env.npm_lifecycle_event === task;
+const parent = process.ppid;
 
-const TASKS = {
-  start: { command: ['node', join(root, 'apps/cli/bin/reins.js')], cwd: caller },
-  server: { command: ['node', join(root, 'apps/server/bin/reins-server.js')], cwd: caller },
-  test: { command: ['node', join(root, 'node_modules/vitest/vitest.mjs'), 'run'], cwd: root },
-  pnpm: { command: ['pnpm'], cwd: root },
-};
-
-/** Prints nothing unless it fails, since the task's own output may be meant for a program. */
-function prepare(description, command, env) {
-  const [program, ...rest] = command;
-  const { status, stdout, stderr, error } = spawnSync(program, rest, {
-    cwd: root,
-    env,
-    shell,
-    encoding: 'utf8',
-    maxBuffer: 2 ** 28,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  if (status === 0) return stdout;
-  process.stderr.write(
-    `${stdout ?? ''}${stderr ?? ''}\nReins could not ${description}. ${error?.message ?? 'The cause is above.'}\n`,
+/** Takes out what npm added about this checkout, which would mislead an npm or a tool that the agent runs. */
+function callersEnvironment() {
+  if (!throughNpm) return process.env;
+  const ours = join(root, 'node_modules', '.bin');
+  const kept = Object.entries(process.env).filter(
+    ([name, value]) => name !== 'npm_config_loglevel' && !(name.startsWith('npm_') && value.startsWith(root)),
   );
-  process.exit(1);
+  const PATH = process.env.PATH.split(delimiter).filter((folder) => folder !== ours);
+  return { ...Object.fromEntries(kept), PATH: PATH.join(delimiter) };
 }
 
-function borrowedPackages() {
-  const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major >= 24 || (major === 22 && minor >= 19)) return [packageManager];
-  const platform = `${shell ? 'win' : process.platform}-${process.arch}`;
-  return [packageManager, `node-${platform === 'darwin-arm64' ? 'bin-' : ''}${platform}@${BORROWED_NODE}`];
+async function start(env) {
+  const tools = await prepareCheckout({ development: !(task in COMMANDS), env });
+  if (task in COMMANDS) {
+    // The borrowed tools stay off the PATH, so that the agent's commands run on the user's own Node.
+    const cwd = throughNpm ? process.env.INIT_CWD : process.cwd();
+    return spawn(tools.node, [join(root, COMMANDS[task]), ...args], {
+      cwd,
+      env: { ...env, PWD: cwd },
+      stdio: 'inherit',
+    });
+  }
+  const options = { cwd: root, env: tools.env, stdio: 'inherit' };
+  if (task === 'test') return spawn(tools.node, ['node_modules/vitest/vitest.mjs', 'run', ...args], options);
+  return spawn('pnpm', args, { ...options, shell: process.platform === 'win32' });
 }
 
-if (!Object.hasOwn(TASKS, task)) {
-  process.stderr.write(`Usage: node scripts/bootstrap.mjs ${Object.keys(TASKS).join('|')} [arguments]\n`);
+if (!TASKS.includes(task)) {
+  process.stderr.write(`Usage: node scripts/bootstrap.mjs ${TASKS.join('|')} [arguments]\n`);
   process.exit(2);
 }
 
-process.stderr.write('Installing and building Reins; the first time takes a minute or two.\n');
-const packages = borrowedPackages().flatMap((name) => ['-p', name]);
-const found = prepare(
-  'fetch pnpm',
-  ['npx', '--yes', '--allow-scripts=pnpm', ...packages, '--', 'node', '-p', 'process.env.PATH'],
-  process.env,
-);
-const env = { ...process.env, PATH: found.trim().split('\n').at(-1), TURBO_TELEMETRY_DISABLED: '1' };
-prepare('install its dependencies', ['pnpm', 'install', '--frozen-lockfile'], { ...env, CI: 'true' });
-prepare('be built', ['pnpm', 'run', 'build'], env);
-
-const {
-  command: [program, ...rest],
-  cwd,
-} = TASKS[task];
-const child = spawn(program, [...rest, ...args], { cwd, env, stdio: 'inherit' });
-// A terminal sends Ctrl+C to the child itself.
-process.on('SIGINT', () => process.stdin.isTTY || child.kill('SIGINT'));
-process.on('SIGTERM', () => child.kill('SIGTERM'));
+const child = await start(callersEnvironment());
 child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
+// A terminal sends Ctrl+C to the child itself.
+process.on('SIGINT', () => [0, 1, 2].some(isatty) || child.kill('SIGINT'));
+for (const signal of ['SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal));
+
+// npm hands SIGTERM to the shell that it started, and some shells die without passing it on.
+if (throughNpm) {
+  const watch = setInterval(() => {
+    if (process.ppid === parent) return;
+    clearInterval(watch);
+    child.kill('SIGTERM');
+  }, 250);
+}

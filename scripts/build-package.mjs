@@ -1,17 +1,28 @@
-// Builds the package in the current folder: a bundle for each entry of its exports map, then its declarations.
-import { execSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
-import { basename, isAbsolute } from 'node:path';
+// Builds packages, by default the one in the current folder: a bundle for each entry of the exports map, then declarations.
+import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'rolldown';
+import { readManifest } from './lib/workspace.mjs';
 
-const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
-const entries = Object.values(exports).filter((entry) => entry['reins-source']);
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'bundle-only': { type: 'boolean' } } });
 
-rmSync('dist', { recursive: true, force: true });
-await build({
-  input: Object.fromEntries(entries.map((entry) => [basename(entry.default, '.js'), entry['reins-source']])),
-  platform: 'node',
-  external: (id) => !id.startsWith('.') && !isAbsolute(id),
-  output: { dir: 'dist', comments: false },
-});
-execSync('tsc', { stdio: 'inherit' });
+async function bundle(folder) {
+  const entries = Object.values(readManifest(folder).exports);
+  rmSync(join(folder, 'dist'), { recursive: true, force: true });
+  await build({
+    cwd: folder,
+    input: Object.fromEntries(entries.map((entry) => [basename(entry.default, '.js'), entry['reins-source']])),
+    platform: 'node',
+    external: (id) => !id.startsWith('.') && !isAbsolute(id),
+    output: { dir: join(folder, 'dist'), comments: false },
+  });
+}
+
+for (const folder of positionals.length ? positionals : ['.']) {
+  await bundle(resolve(folder));
+  if (values['bundle-only']) continue;
+  const { status } = spawnSync('tsc --noEmitOnError', { cwd: folder, shell: true, stdio: 'inherit' });
+  if (status !== 0) process.exit(1);
+}

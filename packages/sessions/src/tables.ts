@@ -55,6 +55,7 @@ const SELECT_SESSIONS = `
 const PAGE = `id >= max(@prefix, @after) AND id <> @after AND id < @prefix || CAST(x'ff' AS TEXT)
   ORDER BY id LIMIT @limit`;
 
+/** @internal The driver's statement type has no name that a declaration file could use. */
 export function prepareStatements(database: Database) {
   const sessionsWhere = <Parameter>(condition: string) =>
     database.prepare<[Parameter], SessionRow>(`${SELECT_SESSIONS} WHERE ${condition}`);
