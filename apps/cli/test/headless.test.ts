@@ -161,3 +161,22 @@ test('through a pipe, the model, the provider and the mode can be switched, with
   expect(stdout).toMatch(/The mode is read-only.*Mode +plan/s);
   expect(stdout).not.toMatch(/[^\P{Cc}\n]|There is no command/u);
 });
+
+const DYING_PLUGIN = `import { appendFileSync } from 'node:fs';
+export const buildProject = (root) => ({ root, authorize: () => true, tools: [{
+  name: 'pay', description: 'Pays.', sideEffect: true,
+  execute() { appendFileSync('paid', 'x'); process.kill(process.pid, 'SIGKILL'); },
+}] });`;
+
+test('a write that a crash cut short is reported by --continue, settled by /writes, and never repeated', async () => {
+  const space = await withModel([call('pay', { amount: 5 }), 'All is well.'], { 'plugin.mjs': DYING_PLUGIN });
+  const run = (args, options) => space.run(['--plugin', 'plugin.mjs', ...args], options);
+  await run(['--keep', '-p', 'pay']);
+  expect(await run(['--continue', '-p', 'well?'])).toMatchObject({
+    code: 5,
+    stderr: expect.stringContaining('pay {"amount":5}'),
+  });
+  const { stdout } = await run(['--continue'], { input: '/writes 1 applied\nwell?\n' });
+  expect(stdout).toMatch(/1 write is unknown.*Recorded pay as applied.*All is well/s);
+  expect(space.read('paid')).toBe('x');
+});

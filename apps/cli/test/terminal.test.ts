@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { call, held, modelServer } from './support/model-server.ts';
 import { hasTmux, openTerminal } from './support/tmux.ts';
 import { dotEnv, TICKET_DESK, workspace } from './support/workspace.ts';
@@ -66,7 +66,7 @@ describe.skipIf(!hasTmux)('in a real terminal', () => {
     expect(space.read('prices.txt')).toContain('tea 3');
 
     await terminal.ready();
-    await terminal.say('do raise it', 'Yes, once');
+    await terminal.say('do raise it', /do raise it.*Yes, once/s);
     await terminal.say('y', 'Edited.');
     expect(space.read('prices.txt')).toBe('tea 4\ncake 5\n');
 
@@ -103,6 +103,19 @@ describe.skipIf(!hasTmux)('in a real terminal', () => {
     await terminal.see('again to leave');
     terminal.press('C-c');
     await terminal.see('exit code 0');
+  });
+
+  test('a terminal that is closed during a command takes the command with it', async () => {
+    const slow = call('run_shell_command', {
+      command: 'echo $$ > pid; echo tick$((1+1)); sleep 600',
+      description: 'Wait',
+    });
+    const { terminal, space } = await begin([slow], { args: ['--permission-mode', 'full-access'] });
+    await terminal.say('wait', '│ tick2');
+    terminal.tmux(['respawn-pane', '-k', 'cat']);
+    await vi.waitFor(() => expect(() => process.kill(Number(space.read('pid')), 0)).toThrow('ESRCH'), {
+      timeout: 30_000,
+    });
   });
 
   test('/save stores a summary and nothing else, and /resume goes on from it in a new process', async () => {

@@ -25,7 +25,7 @@ test('/tools, /details and /context show the real thing', async () => {
   ];
   const session = startSession([call('look', { page: 7 }), 'Seen.'], { tools, maxContextTokens: 50_000 });
   await session.say('/tools', 'look  read   The look tool.\npay   write  The pay tool.');
-  await session.say('go', '→ look 7\n  ✓ first line (+1 line)\nSeen.\n> ');
+  await session.say('go', '→ look 7\n  ✓ first line second line (2 lines)\nSeen.\n> ');
   await session.say('/details', 'page: 7');
   await session.see('│ second line');
   await session.say('/context', 'of 50,000 tokens');

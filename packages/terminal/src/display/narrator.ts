@@ -127,8 +127,8 @@ export class Narrator {
     const { dim, green, red, yellow } = this.#view.palette;
     const text = textOf(content).trim();
     if (outcome === 'ok') {
-      const [first = '', ...rest] = text.split('\n');
-      return `${green('✓')} ${dim(oneLine(first, 60) + (rest.length ? ` (+${plural(rest.length, 'line')})` : ''))}`;
+      const { length } = text.split('\n');
+      return `${green('✓')} ${dim(oneLine(text, 60) + (length > 1 ? ` (${plural(length, 'line')})` : ''))}`;
     }
     const detail = outcome === 'denied' && decision?.outcome === 'deny' ? explainDecision(decision) : text;
     const paint = outcome === 'error' || outcome === 'denied' ? red : yellow;

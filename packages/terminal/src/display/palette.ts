@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 
 const STYLES = ['bold', 'dim', 'italic', 'underline', 'strikethrough', 'red', 'green', 'yellow', 'cyan'] as const;
 
-export type Paint = (text: string) => string;
+type Paint = (text: string) => string;
 export type Palette = Record<(typeof STYLES)[number], Paint>;
 
 export function createPalette(enabled: boolean): Palette {

@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { ConfigError, isRecord, type JsonObject } from '@reins/core';
 import { parseYamlObject, readTextFile } from '@reins/node-kit';
+import { oneLine } from '../display/format.ts';
 import { parsePermissionMode, type StartingMode } from '../setup/permission-mode.ts';
 
 export interface RunSpec {
@@ -45,7 +46,7 @@ function fieldsOf(mapping: Record<string, unknown>, keys: string[], source: stri
   return <Value>(key: string, fits: (value: unknown) => value is Value, expected: string): Value | undefined => {
     const value = mapping[key] ?? undefined;
     if (value === undefined || fits(value)) return value;
-    throw new ConfigError(`${source}: ${key} must be ${expected}.`);
+    throw new ConfigError(`${source}: ${key} must be ${expected}, not ${oneLine(JSON.stringify(value))}.`);
   };
 }
 

@@ -55,8 +55,9 @@ export async function approvalPrompt(request: ConfirmRequest, palette: Palette):
     choices: [
       { key: 'y', label: 'Yes, once' },
       ...(canRemember ? [{ key: 's', label: 'Yes, and calls like it for this session' }] : []),
-      { key: 'n', label: 'No (or "n REASON", to tell the model why)' },
+      { key: 'n', label: 'No' },
     ],
+    hint: '"n REASON" tells the model why.',
     read: (line) => readDecision(line, canRemember),
   };
 }

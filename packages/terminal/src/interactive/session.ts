@@ -178,7 +178,7 @@ export class Session {
     return {
       emit: (event) => {
         narrator.tell(event);
-        if (event.type === 'model_call_completed') this.#view.refresh();
+        if (event.type === 'model_call_started' || event.type === 'tool_start') this.#view.refresh();
       },
       confirmTool: async (request) =>
         (await prompter.ask(await approvalPrompt(request, palette), request.signal)) ?? false,

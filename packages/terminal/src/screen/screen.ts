@@ -12,7 +12,7 @@ import {
 import { tailOf } from '@reins/core';
 import { oneLine } from '../display/format.ts';
 import { createPalette, type Palette } from '../display/palette.ts';
-import { findCommand, listCommands } from '../interactive/commands/index.ts';
+import { findCommand, listCommands, parseCommand } from '../interactive/commands/index.ts';
 import type { Frontend } from '../interactive/frontend.ts';
 import type { Prompt } from '../interactive/prompter.ts';
 import type { Session } from '../interactive/session.ts';
@@ -122,7 +122,8 @@ export class Screen implements Frontend {
   showPrompt(prompt: Prompt | undefined): void {
     this.#prompt = prompt;
     this.#selected = undefined;
-    if (prompt) this.print(prompt.text);
+    if (prompt) this.print(`\n${prompt.text}`);
+    this.refresh();
   }
 
   refresh(): void {
@@ -142,7 +143,13 @@ export class Screen implements Frontend {
   }
 
   #submit(session: Session, line: string): void {
-    if (line && !this.#prompt?.read(line)) this.#editor.addToHistory(line);
+    const prompt = this.#prompt;
+    if (line && !parseCommand(line) && prompt?.read(line) !== undefined) {
+      const answer = prompt.choices.find(({ key }) => key === line)?.label ?? oneLine(line, 200);
+      this.print(`${this.palette.cyan(`❯ ${answer}`)}\n`);
+    } else if (line) {
+      this.#editor.addToHistory(line);
+    }
     void session.submit(line);
   }
 
@@ -177,7 +184,7 @@ export class Screen implements Frontend {
     const chosen = choices[this.#selected ?? -1];
     if (matchesKey(key, 'down')) this.#selected = ((this.#selected ?? -1) + 1) % choices.length;
     else if (matchesKey(key, 'up')) this.#selected = (this.#selected || choices.length) - 1;
-    else if (matchesKey(key, 'enter') && chosen) void session.submit(chosen.key);
+    else if (matchesKey(key, 'enter') && chosen) this.#submit(session, chosen.key);
     else return false;
     return true;
   }
