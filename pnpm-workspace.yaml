@@ -7,3 +7,7 @@ packages:
 # For test/ and bench/. The root cannot depend on them: npm refuses `workspace:` when it installs from a git URL.
 publicHoistPattern:
   - "@reins/*"
+
+# It comes with acpx, a test peer, and works without its install script.
+allowBuilds:
+  esbuild: false

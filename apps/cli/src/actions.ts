@@ -26,6 +26,7 @@ import {
   activateSkills,
   type Launch,
   latestSessionId,
+  localContext,
   openAgent,
   openForInspection,
   prepare,
@@ -42,7 +43,6 @@ interface Task extends Launch {
 }
 
 const color = () => !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-const context = () => ({ user: process.env.USER || process.env.USERNAME || 'local' });
 
 async function interactive(task: Task): Promise<number> {
   const { flags, root } = task;
@@ -56,7 +56,7 @@ async function interactive(task: Task): Promise<number> {
   const { createCheckpointStore } = await import('@reins/sessions');
   return runInteractive({
     root,
-    context: context(),
+    context: localContext(),
     color: color(),
     plain: flags.plain || process.env.TERM === 'dumb',
     async open(request) {
@@ -94,7 +94,7 @@ async function headless(task: Task): Promise<number> {
     root,
     message,
     json: flags.json,
-    context: context(),
+    context: localContext(),
     color: color() && !flags.plain,
     stdio: { stdin: process.stdin, stdout, stderr: process.stderr },
     open: ({ transport }) => openAgent(task, setup, { transport, sessionId, bgStore: null }),

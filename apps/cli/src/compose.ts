@@ -33,6 +33,8 @@ export interface Setup {
   found: DiscoveredSettings;
 }
 
+export const localContext = () => ({ user: process.env.USER || process.env.USERNAME || 'local' });
+
 export async function prepare(
   { flags, buildProject, spec }: Launch,
   request: Omit<OpenRequest, 'transport'>,

@@ -2,7 +2,7 @@ import type { Writable } from 'node:stream';
 import { serveAcp } from '@reins/acp';
 import { buildFromEnvironment } from '@reins/factory';
 import { EXIT, onEndingSignal, resolveFolder } from '@reins/terminal';
-import { type Launch, openSessionStore, prepare } from './compose.ts';
+import { type Launch, localContext, openSessionStore, prepare } from './compose.ts';
 import { warn } from './streams.ts';
 
 /** Every conversation is kept, since an editor expects to load its threads again. */
@@ -17,6 +17,7 @@ export async function serveEditor(
     await serveAcp({
       input: process.stdin,
       output,
+      context: localContext(),
       signal: stopper.signal,
       agentInfo: { name: 'reins', title: 'Reins', version },
       async openAgent({ cwd, sessionId, mcpServers, transport }) {

@@ -1,5 +1,6 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
@@ -7,12 +8,14 @@ import { call, modelServer } from './support/model-server.ts';
 import { REINS, workspace } from './support/workspace.ts';
 
 const PATH = [join(import.meta.dirname, '../node_modules/.bin'), process.env.PATH].join(delimiter);
-const hasAcpx = spawnSync('acpx', ['--version'], { env: { PATH } }).status === 0;
-if (!hasAcpx) console.warn('acpx is not installed, so the test with it is skipped.');
 
-async function connect({ base, environment }) {
+async function connect({ base, environment }, flags = []) {
   const [program, ...args] = REINS;
-  const child = spawn(program, [...args, '--acp'], { cwd: base, env: environment, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(program, [...args, '--acp', ...flags], {
+    cwd: base,
+    env: environment,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   onTestFinished(() => void child.kill('SIGKILL'));
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const updates = [];
@@ -43,13 +46,25 @@ test('a session of one process is loaded by the next', async () => {
   expect(JSON.stringify(second.updates)).toContain('Hello, editor.');
 });
 
+test("a plugin's tools learn who is asking", async () => {
+  const { env } = await modelServer([call('whoami', {}), 'Told.']);
+  const space = workspace({ env: { ...env, USER: 'local-user' } });
+  const plugin = join(space.base, 'plugin.mjs');
+  const whoami = `{ name: 'whoami', description: 'Tells.', parameters: { type: 'object' }, execute: (_, { context }) => context.user }`;
+  writeFileSync(plugin, `export const buildProject = (root) => ({ root, tools: [${whoami}] });`);
+  const editor = await connect(space, ['--plugin', plugin]);
+  const { sessionId } = (await editor.request('session/new', { cwd: space.root, mcpServers: [] })).result;
+  await editor.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'Who am I?' }] });
+  expect(JSON.stringify(editor.updates)).toContain('local-user');
+});
+
 test('with no model, a new session is refused for want of credentials', async () => {
   const space = workspace();
   const { error } = await (await connect(space)).request('session/new', { cwd: space.root, mcpServers: [] });
   expect(error.code).toBe(-32000);
 });
 
-test.skipIf(!hasAcpx)('acpx drives a turn with an approval', async () => {
+test('acpx drives a turn with an approval', async () => {
   const touch = call('run_shell_command', { command: 'echo made > made.txt && sync', description: 'Make a file' });
   const { env } = await modelServer([touch, 'The file is made.']);
   const space = workspace({ env: { ...env, PATH } });

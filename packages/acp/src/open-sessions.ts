@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import type { AgentContext, LoadSessionRequest, NewSessionRequest } from '@agentclientprotocol/sdk';
-import type { Awaitable, Transport } from '@reins/core';
+import type { Awaitable, Json, Transport } from '@reins/core';
 import { editorTransport } from './editor-transport.ts';
 import { AcpError } from './errors.ts';
 import { type McpServerEntry, toMcpConfig } from './mcp-servers.ts';
@@ -31,10 +31,12 @@ const notFound = (sessionId: string) => new AcpError('invalidParams', `Session n
 /** The sessions of one connection. */
 export class OpenSessions {
   readonly #openAgent: OpenAgent;
+  readonly #context: Json | undefined;
   /** A session is here from the moment that it starts to open, so that it is opened once and always closed. */
   readonly #sessions = new Map<string, Promise<Session>>();
 
-  constructor(openAgent: OpenAgent) {
+  constructor(openAgent: OpenAgent, context: Json | undefined) {
+    this.#context = context;
     this.#openAgent = openAgent;
   }
 
@@ -84,7 +86,7 @@ export class OpenSessions {
       throw new AcpError('invalidParams', `cwd must be the absolute path of a folder, and "${cwd}" is not.`);
     const outbox = new Outbox((update) => client.notify('session/update', { sessionId, update }));
     const view = new SessionView(cwd, (update) => outbox.send(update));
-    const editor = editorTransport(client, sessionId, view, outbox);
+    const editor = editorTransport(client, sessionId, view, outbox, this.#context);
     let session: Session | undefined;
     const transport: Transport = {
       ...editor,
@@ -96,7 +98,7 @@ export class OpenSessions {
       },
     };
     const agent = await this.#openAgent({ cwd, sessionId, mcpServers: toMcpConfig(mcpServers), transport });
-    session = new Session(agent, view, outbox);
+    session = new Session(agent, view, outbox, this.#context);
     return session;
   }
 }

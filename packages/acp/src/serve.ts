@@ -1,6 +1,6 @@
 import { Readable, Writable } from 'node:stream';
 import type { InitializeResponse } from '@agentclientprotocol/sdk';
-import type { Awaitable } from '@reins/core';
+import type { Awaitable, Json } from '@reins/core';
 import { toAcpError } from './errors.ts';
 import { guardedStream } from './guarded-stream.ts';
 import { type OpenAgent, OpenSessions } from './open-sessions.ts';
@@ -11,6 +11,8 @@ export interface ServeAcpOptions {
   /** Nothing else may write to it. */
   output: Writable;
   openAgent: OpenAgent;
+  /** Each run's, such as who is at the editor. */
+  context?: Json;
   /** Ends the connection. */
   signal?: AbortSignal;
   /** What the editor calls the agent. */
@@ -29,9 +31,16 @@ const GREETING: InitializeResponse = {
 };
 
 /** Speaks the Agent Client Protocol until `input` ends. It resolves once every agent is closed. */
-export async function serveAcp({ input, output, openAgent, signal, agentInfo }: ServeAcpOptions): Promise<void> {
+export async function serveAcp({
+  input,
+  output,
+  openAgent,
+  context,
+  signal,
+  agentInfo,
+}: ServeAcpOptions): Promise<void> {
   const { agent, ndJsonStream, RequestError } = await import('@agentclientprotocol/sdk');
-  const sessions = new OpenSessions(openAgent);
+  const sessions = new OpenSessions(openAgent, context);
   const hangUp = new AbortController();
   const wire = ndJsonStream(Writable.toWeb(output), Readable.toWeb(input) as ReadableStream<Uint8Array>);
 

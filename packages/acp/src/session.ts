@@ -1,5 +1,5 @@
 import type { ContentBlock, StopReason } from '@agentclientprotocol/sdk';
-import type { ContentPart } from '@reins/core';
+import type { ContentPart, Json } from '@reins/core';
 import { availableCommands, describeWrites, runCommand } from './commands.ts';
 import { AcpError } from './errors.ts';
 import type { Outbox } from './outbox.ts';
@@ -13,13 +13,15 @@ export class Session {
   readonly #agent: EditorAgent;
   readonly #view: SessionView;
   readonly #outbox: Outbox;
+  readonly #context: Json | undefined;
   #turn: AbortController | undefined;
 
-  constructor(agent: EditorAgent, view: SessionView, outbox: Outbox) {
+  constructor(agent: EditorAgent, view: SessionView, outbox: Outbox, context: Json | undefined) {
     this.settings = new SessionSettings(agent);
     this.#agent = agent;
     this.#view = view;
     this.#outbox = outbox;
+    this.#context = context;
   }
 
   /** Sends the conversation so far. False when there is none. */
@@ -73,11 +75,12 @@ export class Session {
   }
 
   async #run(input: ContentPart[], signal: AbortSignal): Promise<StopReason> {
-    let result = await this.#agent.run(input, { signal });
+    const options = { signal, context: this.#context };
+    let result = await this.#agent.run(input, options);
     if (result.status === 'suspended') {
       // The approvals are an earlier process's. The person has moved on, so they lapse.
       await this.#agent.cancel();
-      result = await this.#agent.run(input, { signal });
+      result = await this.#agent.run(input, options);
     }
     if (result.reason === 'write_result_unknown') this.#view.remark(describeWrites(result.pendingWrites));
     else if (result.status === 'interrupted' && result.error) this.#view.remark(result.error);
