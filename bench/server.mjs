@@ -162,7 +162,7 @@ const workloads = {
     return { sessions: crowd.size, deltasEach: DELTAS, errors: 0, seconds, peakRssMb: megabytes((await probe()).peak) };
   },
 
-  /** Growth from a warm server, each side after a rest and a collection. */
+  /** Growth from a warm server, each side after a rest and a collection; `unsettled` is without either. */
   async suspended({ get, session, run, probe }) {
     const settled = () =>
       sleep(2000)
@@ -170,9 +170,9 @@ const workloads = {
         .then(() => sleep(2000))
         .then(probe);
     await repeat(scaled(3000), CLIENTS, async () => run(await session(), 'Hi'));
-    const [count, before] = [scaled(10_000), await settled()];
+    const [count, busyBefore, before] = [scaled(10_000), await probe(), await settled()];
     await repeat(count, CLIENTS, async () => run(await session(), '#pay', 'suspended'));
-    const after = await settled();
+    const [busyAfter, after] = [await probe(), await settled()];
     const { approvals } = await json(await get('/v1/approvals?limit=10000'));
     ensure(approvals.length === Math.min(count, 10_000), `${approvals.length} approvals are listed`);
     const added = (measure) => megabytes(after[measure] - before[measure]);
@@ -180,6 +180,7 @@ const workloads = {
       sessions: count,
       rssBeforeMb: megabytes(before.rss),
       addedRssMb: added('rss'),
+      addedRssUnsettledMb: megabytes(busyAfter.rss - busyBefore.rss),
       addedHeapMb: added('heapUsed'),
     };
   },

@@ -73,7 +73,9 @@ async function* follow(call: AgUiCall, feed: Feed, runs: Run[]): AsyncGenerator<
           return yield send(translator.finish(event as never));
         }
         if (event && ids.has(event.runId)) yield send(translator.translate(event));
-        if (event && (event.type !== 'turn_end' || ids.has(event.runId))) continue;
+        const earlierRunEnded = event?.type === 'turn_end' && !ids.has(event.runId);
+        if (event && !earlierRunEnded) continue;
+        // An earlier run's approvals may be keeping this one from starting.
         const record = await host.backend.records.run(last.id);
         const pendingApprovals = record ? await approvalsAhead(host, readRun(record)) : [];
         if (pendingApprovals.length) return yield send(translator.interrupt(pendingApprovals));

@@ -50,7 +50,9 @@ async function readJson(context: Context, maxSize: number): Promise<unknown> {
   const onError = () => {
     throw new ApiError('body_too_large', `The body is larger than ${maxSize} bytes.`);
   };
-  await bodyLimit({ maxSize, onError })(context, async () => {});
+  // The middleware builds a web stream, which a body that is declared small enough does not need.
+  const isSmall = Number(context.req.header('Content-Length')) <= maxSize && !context.req.header('Transfer-Encoding');
+  if (!isSmall) await bodyLimit({ maxSize, onError })(context, async () => {});
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(await context.req.arrayBuffer());
     return text.trim() ? JSON.parse(text) : {};
