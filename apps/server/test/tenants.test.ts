@@ -82,3 +82,15 @@ test.skipIf(!HAS_SANDBOX)(
     expect(readFileSync(join(root, 'own.txt'), 'utf8')).toBe('hi\n');
   },
 );
+
+test('a plugin gets the built-in tools that it lists, but never the shell without --shell', async () => {
+  const [data, model] = [dataFolder(), await obedientModel()];
+  const builtins = JSON.stringify(['read_file', 'save_memory', 'run_shell_command']);
+  writeFileSync(join(data, 'plugin.mjs'), `export const buildProject = (root) => ({ root, builtins: ${builtins} });`);
+  const [server, { stdout }] = await Promise.all([
+    launch(data, ['--plugin', 'plugin.mjs'], model.env),
+    command(data, 'token', 'one'),
+  ]);
+  expect(await callTool(server.as(stdout), 'read_file', { file_path: '../../../plugin.mjs' })).toContain('outside');
+  expect(model.offered()).toEqual(['read_file', 'save_memory']);
+});
