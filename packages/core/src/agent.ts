@@ -43,7 +43,7 @@ const EXECUTION_ID = /^[\w-]{1,128}$/;
 export class Agent<Context = Untyped> {
   readonly #runtime: Runtime;
   #active: { turn: Turn; done: Promise<unknown> } | undefined;
-  /** A `cancel()` between turns, which a run that follows must wait for. */
+  /** The latest `cancel()`, which a run that follows must wait for. */
   #voiding: Promise<unknown> | undefined;
   #closing: Promise<void> | undefined;
 
@@ -128,14 +128,13 @@ export class Agent<Context = Untyped> {
 
   /** Stops the running turn and waits for its cleanup. Pending approvals are void for good. */
   async cancel(): Promise<void> {
-    if (this.#active) {
-      const { turn, done } = this.#active;
-      turn.abort.abort(undefined);
-      const outcome = await done.catch(() => {});
-      if ((outcome as RunResult | undefined)?.status !== 'suspended') return;
-    }
-    if (this.#runtime.closed) return;
-    const voiding = this.#voidOpenTurn();
+    const active = this.#active;
+    const { closed, journal } = this.#runtime;
+    active?.turn.abort.abort(undefined);
+    const voiding = Promise.allSettled([this.#voiding, active?.done]).then(async () => {
+      // What was stopped may have been a compaction, or a resume that had not yet taken the turn up.
+      if (!closed && (!active || journal.state.approvals.length)) await this.#voidOpenTurn();
+    });
     this.#voiding = voiding.catch(() => {});
     await voiding;
   }
@@ -285,7 +284,7 @@ export class Agent<Context = Untyped> {
       .then(() => work(turn))
       .finally(() => {
         turn.abort.unlink();
-        this.#active = this.#voiding = runtime.announce = undefined;
+        this.#active = runtime.announce = undefined;
       });
     this.#active = { turn, done };
     return done;

@@ -13,8 +13,8 @@ export function checkOptions(options: AgentOptions): void {
     throw new ConfigError('An agent needs an llmClient, such as openaiChat(…).');
   if (authorize !== undefined && typeof authorize !== 'function')
     throw new ConfigError('authorize must be a function.');
-  if (sessionId !== undefined && (typeof sessionId !== 'string' || !sessionId)) {
-    throw new ConfigError('sessionId must be text, and not empty.');
+  if (sessionId !== undefined && (typeof sessionId !== 'string' || !sessionId || !sessionId.isWellFormed())) {
+    throw new ConfigError('sessionId must be well-formed text, and not empty.');
   }
   checkNames('tools', tools);
   checkNames('commands', commands);

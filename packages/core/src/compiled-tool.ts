@@ -14,6 +14,7 @@ export interface CompiledTool {
 
 const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
 const FLAGS = ['sideEffect', 'needsApproval', 'idempotent', 'sequential'] as const;
+const stemOf = (name: string) => name.toLowerCase().replace(/[-_s]/g, '');
 
 // Thousands of agents share one tool, and so one validator.
 const compiled = new WeakMap<Tool, CompiledTool>();
@@ -42,6 +43,11 @@ function checkShape(tool: Tool): void {
     if (typeof (tool[flag] ?? false) !== 'boolean') {
       throw new ConfigError(`The tool ${tool.name}: ${flag} must be true or false.`);
     }
+  }
+  // Plain objects get no type check, and a write whose flag is misspelt would run as a read, unasked.
+  for (const key of Object.keys(tool)) {
+    const meant = FLAGS.find((flag) => flag !== key && stemOf(flag) === stemOf(key));
+    if (meant) throw new ConfigError(`The tool ${tool.name}: ${key} is spelt ${meant}.`);
   }
   if (tool.timeoutMs !== undefined && !(tool.timeoutMs > 0)) {
     throw new ConfigError(`The tool ${tool.name}: timeoutMs must be a positive number.`);

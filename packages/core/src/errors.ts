@@ -18,7 +18,7 @@ export class ReinsError extends Error {
   static override [Symbol.hasInstance](value: unknown): boolean {
     // biome-ignore-start lint/complexity/noThisInStatic: `this` is the subclass on the right of instanceof
     if (!Object.hasOwn(this, 'kind')) return Object.prototype.isPrototypeOf.call(this.prototype, value as object);
-    return value instanceof Object && Boolean(Reflect.get(value, KINDS)?.includes(this.kind));
+    return Boolean(Object(value)[KINDS]?.includes(this.kind));
     // biome-ignore-end lint/complexity/noThisInStatic: see above
   }
 }

@@ -1,18 +1,33 @@
 import { ConfigError } from './errors.ts';
 import { newId } from './ids.ts';
-import { copyJson } from './json.ts';
-import { type ContentPart, type InitialMessage, type Input, type Message, textContent } from './messages.ts';
+import { copyJson, isRecord } from './json.ts';
+import {
+  type AssistantPart,
+  type ContentPart,
+  type InitialMessage,
+  type Input,
+  type Message,
+  textContent,
+} from './messages.ts';
 
 function isContentPart(part: ContentPart): boolean {
   if (part?.type === 'text') return typeof part.text === 'string';
   return part?.type === 'image' && typeof part.data === 'string' && /^image\/[\w.+-]+$/.test(part.mediaType);
 }
 
+function isReplyPart(part: AssistantPart): boolean {
+  if (part?.type === 'tool_call') return typeof part.name === 'string' && isRecord(part.arguments);
+  return (part?.type === 'text' || part?.type === 'reasoning') && typeof part.text === 'string';
+}
+
+/** A copy of parts that a host made. A malformed one in the journal would fail every later request. */
+export function checkedContent(parts: readonly ContentPart[]): ContentPart[] {
+  if (Array.isArray(parts) && parts.every(isContentPart)) return copyJson(parts);
+  throw new ConfigError("Content is text, or a list of { type: 'text', text } and { type: 'image', mediaType, data }.");
+}
+
 export function toContentParts(input: Input): ContentPart[] {
-  const parts = typeof input === 'string' ? textContent(input) : (copyJson(input) as ContentPart[]);
-  if (!Array.isArray(parts) || !parts.every(isContentPart)) {
-    throw new ConfigError("Input is text, or a list of { type: 'text', text } and { type: 'image', mediaType, data }.");
-  }
+  const parts = typeof input === 'string' ? textContent(input) : checkedContent(input);
   if (!parts.some((part) => part.type === 'image' || /\S/.test(part.text)))
     throw new ConfigError('The input is empty.');
   return parts;
@@ -29,6 +44,8 @@ export function adoptMessages(given: readonly InitialMessage[]): Message[] {
       );
     }
     const message = { ...original, content } as Message;
+    if (!(message.role === 'assistant' ? message.content.every(isReplyPart) : message.content.every(isContentPart)))
+      throw new ConfigError(`initialMessages[${index}] has a part that a ${message.role} message cannot hold.`);
     if (message.role === 'tool') message.callId = ids.get(message.callId) ?? message.callId;
     for (const part of message.content) {
       if (part.type !== 'tool_call') continue;

@@ -15,9 +15,13 @@ export function copyJson<T>(value: T): T {
   return value === undefined ? value : JSON.parse(stringify(value));
 }
 
-/** `JSON.stringify`, which here takes a bigint too. */
+/** `JSON.stringify`, which here takes a bigint too, and does not show a Set or a Map as empty. */
 export function stringify(value: unknown): string {
-  return JSON.stringify(value, (_key, item) => (typeof item === 'bigint' ? item.toString() : item));
+  return JSON.stringify(value, (_key, item) => {
+    if (item instanceof Set) return [...item];
+    if (item instanceof Map) return Object.fromEntries(item);
+    return typeof item === 'bigint' ? item.toString() : item;
+  });
 }
 
 export function deepFreeze<T>(value: T): T {

@@ -37,8 +37,8 @@ export class Runtime {
   /** Steering and extensions' notes, waiting for the next request. */
   inbox: readonly UserMessage[] = NONE;
   lingering: readonly Lingering[] = NONE;
-  /** The ids of the writes that this agent is waiting for right now. */
-  writing: readonly string[] = NONE;
+  /** The writes that a turn is running or recovering right now, each with the moment when that turn lets it go. */
+  writing: readonly { callId: string; released: Promise<void> }[] = NONE;
   /** A window that a provider stated in an error. */
   statedWindow: { origin: string; tokens: number } | undefined;
   summaryFailures = 0;
@@ -100,9 +100,13 @@ export class Runtime {
 
   pending(heldElsewhere = false): Pending {
     const index = this.journal.index();
-    const startedWrites = index.startedWrites.filter(({ callId }) => !this.writing.includes(callId));
+    const startedWrites = index.startedWrites.filter(({ callId }) => !this.isWriting(callId));
     const { approvals, writes } = pendingOf({ ...index, startedWrites, held: heldElsewhere });
     return approvals.length + writes.length ? structuredClone({ approvals, writes }) : { approvals, writes };
+  }
+
+  isWriting(callId: string): boolean {
+    return this.writing.some((write) => write.callId === callId);
   }
 
   keepTrackOf(work: Lingering): void {
@@ -148,6 +152,10 @@ export class Runtime {
 
   reportFailure(who: string, error: unknown, onFailure?: () => void): void {
     onFailure?.();
-    this.logger.warn(`${who} failed, and the agent went on`, { error: errorMessage(error) });
+    try {
+      this.logger.warn(`${who} failed, and the agent went on`, { error: errorMessage(error) });
+    } catch {
+      // Nowhere is left to report it.
+    }
   }
 }

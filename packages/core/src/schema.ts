@@ -25,7 +25,7 @@ export function compileSchema(schema: Schema, owner: string): CompiledSchema {
 }
 
 function compileAfresh(schema: Schema, owner: string): CompiledSchema {
-  if (!(schema instanceof Object)) throw new ConfigError(`${owner} needs a Standard Schema or a JSON Schema.`);
+  if (Object(schema) !== schema) throw new ConfigError(`${owner} needs a Standard Schema or a JSON Schema.`);
   try {
     return '~standard' in schema ? fromStandard(schema as StandardSchemaV1) : fromJsonSchema(schema as JsonObject);
   } catch (cause) {

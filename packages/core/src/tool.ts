@@ -1,5 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { compileTool } from './compiled-tool.ts';
+import { checkedContent } from './input.ts';
 import { type Awaitable, type JsonObject, stringify, type Untyped } from './json.ts';
 import type { ContentPart } from './messages.ts';
 import type { ExtensionSession } from './ports/extension.ts';
@@ -96,7 +97,7 @@ export function toolContent(parts: ContentPart[]): unknown {
 /** What the model reads for the value that a tool returned. */
 export function toContent(value: unknown): ContentPart[] {
   const parts = typeof value === 'object' && value !== null && Reflect.get(value, CONTENT);
-  if (parts) return parts;
+  if (parts) return checkedContent(parts);
   const text = typeof value === 'string' ? value : stringify(value);
   return [{ type: 'text', text: text || '(no output)' }];
 }

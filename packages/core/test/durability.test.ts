@@ -1,12 +1,8 @@
 import { inMemorySessionStore, ToolError } from '@reins/core';
 import { expect, test, vi } from 'vitest';
 import { z } from 'zod';
-import { call, calling, never, setUp, spy } from './support.ts';
+import { call, calling, never, session, setUp, spy } from './support.ts';
 
-/** Opens any number of agents on one session, as separate processes would. */
-function session(shared, sessionStore = inMemorySessionStore()) {
-  return (script, options) => setUp(script, { sessionStore, sessionId: 's', ...shared, ...options });
-}
 const deferring = { confirmTool: () => 'defer' };
 const hangUp = () => Promise.reject(new Error('socket hang up'));
 const sent = (llmClient) => JSON.stringify(llmClient.requests.at(-1).messages);

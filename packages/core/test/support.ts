@@ -1,4 +1,4 @@
-import { Agent, textOf, tool } from '@reins/core';
+import { Agent, inMemorySessionStore, textOf, tool } from '@reins/core';
 import { scriptedClient } from '@reins/core/testing';
 
 export const call = (name, args = {}) => ({ name, arguments: args });
@@ -32,6 +32,11 @@ export function setUp(script, { transport, ...options } = {}) {
       .messages.filter(({ role }) => role === 'tool')
       .map(({ content }) => textOf(content));
   return { agent, llmClient, events, eventsOf, resultsSent };
+}
+
+/** Opens any number of agents on one session, as separate processes would. */
+export function session(shared, sessionStore = inMemorySessionStore()) {
+  return (script, options) => setUp(script, { sessionStore, sessionId: 's', ...shared, ...options });
 }
 
 export const never = () => new Promise(() => {});

@@ -72,6 +72,16 @@ test('a session of version 1 carries on, alike from its snapshot and from its fi
   expect(await carryOn(withoutSnapshots(frozenStore()))).toEqual(requests);
 });
 
+test("a write of version 1 that was cut short keeps its approver's edit", async () => {
+  const agent = new Agent({
+    llmClient: scriptedClient([]),
+    sessionStore: frozenStore(),
+    sessionId: 'frozen-in-a-write',
+  });
+  expect((await agent.resume()).pendingWrites).toMatchObject([{ arguments: { order: 8, amount: 90 } }]);
+  expect(textOf((await agent.history()).messages.at(-1).content)).toMatch(/edited.*"amount":90.*\n.*unknown/);
+});
+
 test('entries of a newer version are refused, and nothing is added to them', async () => {
   const sessionStore = frozenStore();
   const { seq, ...index } = await sessionStore.info('frozen');

@@ -26,6 +26,8 @@ export interface Write {
   scope?: string;
   /** The turn that it halts for as long as it is unknown. */
   turnId: string;
+  /** What its approver edited or said, for the model, ahead of the result. */
+  remark?: string;
   /** Of the latest attempt. */
   owner: string;
   startedAt: number;

@@ -1,4 +1,5 @@
 import { ReinsError } from '../errors.ts';
+import { sameJson } from '../json.ts';
 import { callsOf, type Message, type ToolMessage, textContent, textOf } from '../messages.ts';
 import { clipText } from '../text.ts';
 import { addUsage, mergeUsage, NO_USAGE } from '../usage.ts';
@@ -79,6 +80,7 @@ function applyToSession(state: SessionState, entry: Entry): void {
       break;
     }
     case 'write_settled':
+      if (entry.applied) refuseRetries(state, entry.callId);
       state.writes = without(state.writes, entry.callId);
       break;
     case 'child_closed':
@@ -157,6 +159,17 @@ function insertResult(messages: Message[], result: ToolMessage): void {
 
 function without<T extends { callId: string }>(records: readonly T[], callId: string): readonly T[] {
   return records.length ? records.filter((record) => record.callId !== callId) : records;
+}
+
+/** Whoever is asked to try an unknown write again is not asked for a second write. */
+function refuseRetries(state: SessionState, callId: string): void {
+  const write = state.writes.find((candidate) => candidate.callId === callId);
+  const decision = { approve: false, note: 'The earlier call with these arguments was applied after all.' };
+  state.approvals = state.approvals.map((approval) =>
+    approval.name === write?.name && sameJson(approval.arguments, write.arguments)
+      ? { ...approval, decision }
+      : approval,
+  );
 }
 
 function dropChildren(state: SessionState, isDropped: (scope: string) => boolean): void {

@@ -131,7 +131,10 @@ export class Journal {
     const known = isStale ? 0 : this.seq;
     const after = Math.max(known, (info?.snapshotSeq ?? 0) - 1);
     const hasNews = info && info.seq > known;
-    const entries = hasNews ? await this.store.read(this.sessionId, { after }).catch(throwStoreFault) : [];
+    // No further than `info` went: a write of an owner that came since would pass for one that nobody attends.
+    const entries = hasNews
+      ? await this.store.read(this.sessionId, { after, limit: info.seq - after }).catch(throwStoreFault)
+      : [];
     if (isStale && this.seq > 0) {
       this.state = emptyState();
       this.seq = this.#snapshotSeq = 0;

@@ -1,5 +1,5 @@
 import type { CompiledTool } from '../compiled-tool.ts';
-import type { Approval } from '../journal/entries.ts';
+import type { Approval, EntryBody } from '../journal/entries.ts';
 import { copyJson, isRecord } from '../json.ts';
 import type { GatedCall } from '../ports/permission-engine.ts';
 import type { CallPreview, Decision, DetailedDecision } from '../ports/transport.ts';
@@ -19,7 +19,7 @@ export function hasExpired({ expiresAt }: Approval): boolean {
 }
 
 /** Only exactly `true` approves. */
-export function normalizeDecision(decision: Decision): DetailedDecision {
+export function normalizeDecision(decision: Decision | undefined): DetailedDecision {
   if (!isRecord(decision)) return { approve: decision === true };
   const { approve, by, note, arguments: args, remember } = decision;
   return copyJson({ approve: approve === true, by, note, arguments: args ?? undefined, remember }) as DetailedDecision;
@@ -38,12 +38,16 @@ export async function requestApproval(
   const requestedAt = Date.now();
   const expiresAt = Number.isFinite(approvalTtlMs) ? requestedAt + (approvalTtlMs as number) : null;
   const approval = { callId, name, arguments: args.json, reason: verdict.reason, context, requestedAt, expiresAt };
-  await turn.commit({ type: 'approval_requested', approval: { ...approval, scope: turn.child?.scope } });
+  const requested: EntryBody = { type: 'approval_requested', approval: { ...approval, scope: turn.child?.scope } };
+  const decided = (decision: DetailedDecision): EntryBody => ({ type: 'approval_decided', callId, decision });
+  const canAsk = !turn.isBackground && turn.runtime.options.transport?.confirmTool;
+  // A question that nobody will get must not be seen waiting, even for a moment: it would hold up the next run.
+  await turn.commit(requested, ...(canAsk ? [] : [decided(NOBODY_TO_ASK)]));
   announceVerdict(turn, call, verdict);
+  if (!canAsk) return;
   const answer = await ask(turn, tool, call, args, verdict);
   if (answer === 'defer' && turn.canSuspend) return;
-  const decision = answer === 'defer' ? NOBODY_TO_ASK : normalizeDecision(answer);
-  await turn.commit({ type: 'approval_decided', callId, decision });
+  await turn.commit(decided(answer === 'defer' ? NOBODY_TO_ASK : normalizeDecision(answer)));
 }
 
 export function announceVerdict(
@@ -76,7 +80,6 @@ async function ask(
 ) {
   const { options, limits } = turn.runtime;
   const { transport, permissionEngine } = options;
-  if (turn.isBackground || !transport?.confirmTool) return NOBODY_TO_ASK;
   const { signal, unlink } = linkAbort(turn.signal, limits.approvalTtlMs);
   try {
     const preview = await previewOf(turn, tool, call.callId, args, signal);
@@ -84,7 +87,7 @@ async function ask(
     const canRemember = Boolean(permissionEngine?.remember) && source !== 'authorize' && source !== 'unknown_write';
     const request = { name: call.name, arguments: args.json, reason, source, rule, preview, canRemember, signal };
     signal.throwIfAborted();
-    return await untilAborted(transport.confirmTool({ ...turn.scopeOf(call.callId), ...request }), signal);
+    return await untilAborted(transport?.confirmTool?.({ ...turn.scopeOf(call.callId), ...request }), signal);
   } catch (error) {
     turn.signal.throwIfAborted();
     if (signal.aborted) return { approve: false, note: 'The approval expired before anyone answered.' };

@@ -16,9 +16,12 @@ export interface Arguments {
 // Deeper nesting would overflow the stack of whatever walks the arguments next, on every later request.
 const DEEPEST_NESTING = 100;
 
-function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth >= DEEPEST_NESTING || Object.values(value).some((child) => isTooDeep(child, depth + 1));
+function flawOf(value: unknown, depth = 0): string | undefined {
+  // JSON.parse reads 1e999 as Infinity, which a journal and an approver would see as null.
+  if (typeof value === 'number' && !Number.isFinite(value)) return 'a number in them is too large';
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (depth >= DEEPEST_NESTING) return `they are nested more than ${DEEPEST_NESTING} deep`;
+  return Object.values(value).reduce<string | undefined>((flaw, child) => flaw ?? flawOf(child, depth + 1), undefined);
 }
 
 /** JSON that was cut off is never completed. */
@@ -27,8 +30,8 @@ export function parseArguments(text: string): Pick<ToolCallPart, 'arguments' | '
   try {
     const value: unknown = /\S/.test(text) ? (JSON.parse(text) ?? {}) : {};
     if (!isRecord(value)) return invalid('they are not a JSON object');
-    if (isTooDeep(value)) return invalid(`they are nested more than ${DEEPEST_NESTING} deep`);
-    return { arguments: deepFreeze(value as JsonObject) };
+    const flaw = flawOf(value);
+    return flaw ? invalid(flaw) : { arguments: deepFreeze(value as JsonObject) };
   } catch (error) {
     return invalid(`they are not valid JSON (${errorMessage(error)})`);
   }
@@ -49,14 +52,14 @@ export async function validateArguments({ schema }: CompiledTool, given: JsonObj
 
 /**
  * The arguments that are on record as `json`, ready to run. A schema may transform its input, or default to a new
- * value each time, so both forms are tried. `undefined` when today's schema makes something else of them.
+ * value each time, or both, so each form is tried. `undefined` when today's schema makes something else of them.
  */
 export async function reviveArguments(
   tool: CompiledTool,
   json: JsonObject,
   input = json,
 ): Promise<Arguments | undefined> {
-  for (const candidate of new Set([input, json])) {
+  for (const candidate of [input, json, { ...json, ...input }]) {
     const args = await validateArguments(tool, candidate);
     if (typeof args !== 'string' && sameJson(args.json, json)) return args;
   }

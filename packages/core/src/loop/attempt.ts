@@ -1,4 +1,4 @@
-import { errorMessage, ToolError } from '../errors.ts';
+import { ConfigError, errorMessage, ToolError } from '../errors.ts';
 import { scopeOfCall } from '../journal/fold.ts';
 import { copyJson, deepFreeze } from '../json.ts';
 import { type ContentPart, textContent } from '../messages.ts';
@@ -31,6 +31,7 @@ export type Attempt = Known | Unfinished | { kind: 'suspended' };
 interface Children {
   runs: Promise<RunResult>[];
   abort?: LinkedAbort;
+  hasEnded?: true;
 }
 
 /** Runs a tool once. After its signal it has `cleanupMs` to stop, and is then left behind. */
@@ -42,6 +43,7 @@ export async function attempt(turn: Turn, admitted: Admitted, idempotencyKey: st
   const running = invoke(admitted, contextFor(turn, admitted, { signal, idempotencyKey }, children));
   const outcome = await withinGrace(running, signal, turn.runtime.cleanupMs);
   limit?.unlink();
+  children.hasEnded = true;
   if (!children.abort) return outcome;
 
   // No child outlives the call that spawned it.
@@ -57,7 +59,7 @@ export function knownResult(value: unknown): Known {
   } catch (error) {
     return {
       kind: 'known',
-      content: textContent(`It ran, but its result is not JSON: ${errorMessage(error)}`),
+      content: textContent(`It ran, but its result cannot be shown: ${errorMessage(error)}`),
       isError: false,
     };
   }
@@ -103,7 +105,8 @@ function contextFor(
 ): ToolContext {
   const { callId, name, context } = call;
   return {
-    ...turn.scopeOf(callId, context),
+    ...turn.scopeOf(callId),
+    context,
     signal,
     idempotencyKey,
     allowedBy,
@@ -130,7 +133,8 @@ function contextFor(
       });
       return decision;
     },
-    spawn(spec) {
+    async spawn(spec) {
+      if (children.hasEnded) throw new ConfigError(`The call to ${name} has ended, so it can spawn no child.`);
       children.abort ??= linkAbort(signal);
       const scope = `${scopeOfCall(turn.child?.scope, callId)}${children.runs.length}/`;
       const canSuspend = turn.canSuspend && !call.sideEffect;

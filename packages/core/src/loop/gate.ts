@@ -8,6 +8,7 @@ import type { ToolContext } from '../tool.ts';
 import { announceVerdict, findApproval, hasExpired, requestApproval } from './approval.ts';
 import { type Arguments, reviveArguments, validateArguments } from './arguments.ts';
 import { describeCall, judge, type Verdict } from './policy.ts';
+import { childrenNote } from './results.ts';
 import type { Toolset } from './toolset.ts';
 import type { Turn } from './turn.ts';
 
@@ -111,7 +112,8 @@ function deny(turn: Turn, call: GatedCall, verdict: Verdict, decision?: Approval
   const { callId, name, arguments: args } = call;
   announceVerdict(turn, call, verdict, decision);
   for (const { denials } of turn.lineage()) denials.push({ callId, name, arguments: args, reason: verdict.reason });
-  const text = `Denied: ${verdict.reason}\nThe call was not run. Do not retry it or work around the refusal; tell the user what you could not do.`;
+  const effect = childrenNote(turn, callId) ?? 'The call was not run.';
+  const text = `Denied: ${verdict.reason}\n${effect} Do not retry it or work around the refusal; tell the user what you could not do.`;
   return { kind: 'refused', outcome: 'denied', text };
 }
 

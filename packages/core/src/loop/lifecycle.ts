@@ -53,6 +53,8 @@ export async function playTurn(turn: Turn, opening: Opening): Promise<RunResult<
   }
   turn.isEnding = true;
   turn.abort.unlink();
+  // Steering that the journal has not taken by now was for a request that it never took either.
+  if (isSteered(turn)) runtime.inbox = runtime.inbox.filter((message) => message.synthetic);
   if (!hasBegun) begin(opening.input);
 
   const { usage, modelCalls, toolCalls, denials, executionId, text } = turn;

@@ -3,15 +3,7 @@ import type { EntryBody } from '../journal/entries.ts';
 import { callsOf, openCalls, syntheticMessage, textContent, textOf } from '../messages.ts';
 import type { Ending } from '../result.ts';
 import { concludeAnswer } from './answer.ts';
-import {
-  CONTENT_FILTERED,
-  DOOM_LOOP,
-  LENGTH_TRUNCATED,
-  MAX_ITERATIONS,
-  NO_OUTPUT,
-  SUSPENDED,
-  WRITE_UNKNOWN,
-} from './endings.ts';
+import { CONTENT_FILTERED, DOOM_LOOP, LENGTH_TRUNCATED, MAX_ITERATIONS, NO_OUTPUT, WRITE_UNKNOWN } from './endings.ts';
 import type { Reply } from './model-call.ts';
 import { recordResults, skipped } from './results.ts';
 import { runCalls } from './step.ts';
@@ -24,7 +16,7 @@ export async function runLoop(turn: Turn): Promise<Ending> {
   let rejectedAnswers = 0;
   for (let iterations = 0; ; iterations++) {
     const calls = openCalls(turn.conversation.messages);
-    const isSuspended = calls.length > 0 && (await runCalls(turn, calls));
+    const halt = calls.length ? await runCalls(turn, calls) : undefined;
     if (turn.hasUnknownWrite) return WRITE_UNKNOWN;
 
     const last = turn.conversation.messages.at(-1);
@@ -33,11 +25,12 @@ export async function runLoop(turn: Turn): Promise<Ending> {
       if (ending) return ending;
     }
     turn.signal.throwIfAborted();
-    if (isSuspended) return SUSPENDED;
+    if (halt) return halt;
     if (turn.repeats.isTripped) return DOOM_LOOP;
     if (iterations >= allowed) {
       if (!(await mayGoOn(turn, iterations))) return MAX_ITERATIONS;
       allowed += cap;
+      turn.emit({ type: 'iterations_extended', iterations });
     }
 
     const news = takeInbox(turn);
@@ -65,7 +58,9 @@ async function mayGoOn(turn: Turn, iterations: number): Promise<boolean> {
   if (answer?.action !== 'new_instruction') return answer?.action === 'continue';
   await turn.commit({
     type: 'message',
-    message: answer.message ? { role: 'user', content: textContent(answer.message) } : syntheticMessage('Go on.'),
+    message: answer.message
+      ? { role: 'user', content: textContent(String(answer.message)) }
+      : syntheticMessage('Go on.'),
   });
   return true;
 }

@@ -1,6 +1,6 @@
 import type { CompiledTool } from '../compiled-tool.ts';
 import { errorMessage } from '../errors.ts';
-import type { Json, JsonObject } from '../json.ts';
+import type { JsonObject } from '../json.ts';
 import type { GatedCall, PermissionDecision } from '../ports/permission-engine.ts';
 import type { ToolContext } from '../tool.ts';
 import type { Turn } from './turn.ts';
@@ -10,20 +10,14 @@ export interface Verdict extends PermissionDecision {
   allowedBy?: ToolContext['allowedBy'];
 }
 
-export function describeCall(
-  turn: Turn,
-  tool: CompiledTool,
-  callId: string,
-  args: JsonObject,
-  context?: Json,
-): GatedCall {
+export function describeCall(turn: Turn, tool: CompiledTool, callId: string, args: JsonObject): GatedCall {
   const { spec, sideEffect, needsApproval } = tool;
   return Object.freeze({
     name: spec.name,
     arguments: args,
     sideEffect,
     needsApproval,
-    ...turn.scopeOf(callId, context),
+    ...turn.scopeOf(callId),
   });
 }
 

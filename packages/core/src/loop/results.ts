@@ -1,4 +1,5 @@
 import type { ToolOutcome } from '../events.ts';
+import { checkedContent } from '../input.ts';
 import type { EntryBody } from '../journal/entries.ts';
 import { scopeOfCall } from '../journal/fold.ts';
 import { type ContentPart, type ToolCallPart, textContent, textOf } from '../messages.ts';
@@ -26,18 +27,33 @@ export function skipped({ id, name }: ToolCallPart, why: string): Finished {
   return { callId: id, name, outcome: 'skipped', content: textContent(`Not run: ${why} This call never started.`) };
 }
 
-/** The result of a call that is still open when its turn is over. One that has a child did start, and may have written. */
+/** The result of a call that is still open when its turn is over. */
 export function leftOpen(turn: Turn, call: ToolCallPart, why: string): Finished {
-  const scope = scopeOfCall(turn.child?.scope, call.id);
+  const begun = childrenNote(turn, call.id);
+  if (!begun) return skipped(call, why);
+  return {
+    callId: call.id,
+    name: call.name,
+    outcome: 'interrupted',
+    content: textContent(`Interrupted: ${why} ${begun}`),
+  };
+}
+
+/** An open call that has a child did start, and may have written. */
+export function childrenNote(turn: Turn, callId: string): string | undefined {
+  const scope = scopeOfCall(turn.child?.scope, callId);
   const children = Object.entries(turn.runtime.journal.state.children).filter(([own]) => own.startsWith(scope));
-  if (!children.length) return skipped(call, why);
+  if (!children.length) return undefined;
   const messages = children.flatMap(([, child]) => child.messages);
   const done = new Set(
     messages.flatMap((message) => (message.role === 'tool' && !message.isError ? message.name : [])),
   );
   const ran = done.size ? ` It had run: ${[...done].join(', ')}.` : '';
-  const content = textContent(`Interrupted: ${why} Its sub-agent had begun, and whatever that did stands.${ran}`);
-  return { callId: call.id, name: call.name, outcome: 'interrupted', content };
+  return `Its sub-agent had begun, and whatever that did stands.${ran}`;
+}
+
+export function withRemark(remark: string | undefined, content: ContentPart[]): ContentPart[] {
+  return remark ? [...capped(textContent(`${remark}\n`)), ...content] : content;
 }
 
 export function capped(content: ContentPart[]): ContentPart[] {
@@ -52,7 +68,8 @@ export async function reviseResult(turn: Turn, call: GatedCall, result: ToolResu
     if (!extension.afterExecute) continue;
     try {
       const replacement = await untilAborted(extension.afterExecute(call, revised, turn.session), turn.signal);
-      if (Array.isArray(replacement?.content)) revised = replacement;
+      if (replacement?.content)
+        revised = { content: checkedContent(replacement.content), isError: replacement.isError };
     } catch (error) {
       if (!turn.signal.aborted) turn.runtime.reportFailure(extension.name, error);
     }

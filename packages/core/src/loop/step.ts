@@ -1,9 +1,11 @@
 import type { CompiledTool } from '../compiled-tool.ts';
 import { type ToolCallPart, textContent } from '../messages.ts';
 import type { ToolResult } from '../ports/extension.ts';
+import type { Ending } from '../result.ts';
 import { attempt } from './attempt.ts';
+import { SUSPENDED, WRITE_UNKNOWN } from './endings.ts';
 import { type Admitted, admit, clearToStart, type Refused } from './gate.ts';
-import { capped, type Finished, recordResults, reviseResult } from './results.ts';
+import { capped, type Finished, recordResults, reviseResult, withRemark } from './results.ts';
 import { currentTools, type Toolset } from './toolset.ts';
 import type { Turn } from './turn.ts';
 import { performWrite } from './writes.ts';
@@ -11,17 +13,19 @@ import { performWrite } from './writes.ts';
 const MOST_PARALLEL_READS = 8;
 
 /**
- * Takes a reply's calls through the gate, in order. Resolves to whether the step is suspended: once one call waits
- * for a person, the later ones are gated, so that every question is collected, but they do not run.
+ * Takes a reply's calls through the gate, in order. Resolves to an ending if the turn cannot go on. Once one call
+ * waits for a person, the later ones are gated, so that every question is collected, but they do not run.
  */
-export async function runCalls(turn: Turn, calls: ToolCallPart[]): Promise<boolean> {
+export async function runCalls(turn: Turn, calls: ToolCallPart[]): Promise<Ending | undefined> {
   const tools = turn.toolset ?? currentTools(turn);
   const width = calls.every((call) => canRunBesideOthers(call, tools)) ? MOST_PARALLEL_READS : 1;
   const running = new Set<Promise<void>>();
   let isSuspended = false;
+  let isHalted = false;
   try {
     for (const part of calls) {
-      if (turn.signal.aborted || turn.hasUnknownWrite) break;
+      isHalted = turn.hasUnknownWrite;
+      if (isHalted || turn.signal.aborted || turn.repeats.isTripped) break;
       const admission = await admit(turn, part, tools);
       if (admission.kind === 'refused') await recordRefusal(turn, part, admission);
       if (admission.kind === 'deferred') isSuspended = true;
@@ -40,7 +44,9 @@ export async function runCalls(turn: Turn, calls: ToolCallPart[]): Promise<boole
     await Promise.allSettled(running);
     throw error;
   }
-  return isSuspended;
+  // The write may have been settled by now, but the calls behind it were passed over.
+  if (isHalted) return WRITE_UNKNOWN;
+  return isSuspended ? SUSPENDED : undefined;
 }
 
 function canRunBesideOthers({ name }: ToolCallPart, { byName }: Toolset): boolean {
@@ -67,12 +73,11 @@ async function runCall(turn: Turn, part: ToolCallPart, admitted: Admitted): Prom
   const finish = async (result: ToolResult): Promise<Finished> => {
     const durationMs = performance.now() - startedAt;
     const { content, isError } = await reviseResult(turn, admitted.call, result);
-    const remark = admitted.remark ? capped(textContent(`${admitted.remark}\n`)) : [];
     return {
       callId,
       name,
       outcome: isError ? 'error' : 'ok',
-      content: withWarning(turn, part, [...remark, ...content]),
+      content: withWarning(turn, part, withRemark(admitted.remark, content)),
       durationMs,
     };
   };

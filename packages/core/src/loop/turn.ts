@@ -115,7 +115,8 @@ export class Turn {
     return this.#caches;
   }
 
-  scopeOf(callId: string, context = this.context): CallScope {
+  scopeOf(callId: string): CallScope {
+    const { context } = this;
     const { journal, options } = this.runtime;
     return { context, root: options.root, sessionId: journal.sessionId, executionId: this.executionId, callId };
   }

@@ -4,7 +4,7 @@ import { NO_RESULT_RECORDED } from '../journal/journal.ts';
 import { type ContentPart, syntheticMessage, textContent, textOf } from '../messages.ts';
 import type { Runtime } from '../runtime.ts';
 import { clipText } from '../text.ts';
-import { capped, type Finished, resultEntry } from './results.ts';
+import { capped, type Finished, resultEntry, withRemark } from './results.ts';
 
 const QUOTED_ARGUMENTS = 500;
 const ADVICE = 'It may or may not have taken effect. Do not repeat it or assume either; a person must check.';
@@ -31,18 +31,18 @@ export function findWrite({ journal }: Runtime, callId: string): Write | undefin
 }
 
 /** Writes without a result that nobody in this agent is waiting for. */
-export function strandedWrites({ journal, writing }: Runtime): Write[] {
-  return journal.state.writes.filter(({ callId }) => !writing.includes(callId));
+export function strandedWrites(runtime: Runtime): Write[] {
+  return runtime.journal.state.writes.filter(({ callId }) => !runtime.isWriting(callId));
 }
 
-export function unknownResult({ callId, name }: Write, why = NO_RESULT_RECORDED): Finished {
+export function unknownResult({ callId, name, remark }: Write, why = NO_RESULT_RECORDED): Finished {
   const reason = clipText(why, 2000) || 'It failed.';
   const content = textContent(`The outcome of this write is unknown: ${reason}\n${ADVICE}`);
-  return { callId, name, outcome: 'unknown', content, why: reason };
+  return { callId, name, outcome: 'unknown', content: withRemark(remark, content), why: reason };
 }
 
-export function settledResult({ callId, name }: Write, { content, isError }: Settlement): Finished {
-  return { callId, name, outcome: isError ? 'error' : 'ok', content: capped(content) };
+export function settledResult({ callId, name, remark }: Write, { content, isError }: Settlement): Finished {
+  return { callId, name, outcome: isError ? 'error' : 'ok', content: withRemark(remark, capped(content)) };
 }
 
 /** The entries that put a write's outcome on record, whichever conversation it belongs to and whatever that was told. */
@@ -65,6 +65,15 @@ export function outcomeEntries(write: Write, result: Finished): EntryBody[] {
 /** What a crash left without a result becomes unknown. */
 export function strandedAsUnknown(runtime: Runtime): EntryBody[] {
   return strandedWrites(runtime).flatMap((write) => (write.unknown ? [] : outcomeEntries(write, unknownResult(write))));
+}
+
+/** The tool's own word also corrects a person who settled the write while it still ran. */
+export function recordLateResult(runtime: Runtime, left: Write, settlement: Settlement): Promise<void> {
+  return runtime.journal.holding(async () => {
+    // A closed agent has let go of its session, which may have been erased since.
+    const write = findWrite(runtime, left.callId) ?? (runtime.closed ? undefined : left);
+    if (write) await runtime.journal.commit(...outcomeEntries(write, settledResult(write, settlement)));
+  });
 }
 
 export function settleWrite(runtime: Runtime, callId: string, settlement: Settlement): Promise<void> {

@@ -1,8 +1,10 @@
 import type { CompiledTool } from '../compiled-tool.ts';
 import type { Write } from '../journal/entries.ts';
 import { BACKGROUND_SCOPE } from '../journal/fold.ts';
-import { sameJson } from '../json.ts';
+import { deepFreeze, sameJson } from '../json.ts';
 import { textContent } from '../messages.ts';
+import type { GatedCall } from '../ports/permission-engine.ts';
+import type { Runtime } from '../runtime.ts';
 import { linkAbort, untilAborted } from '../waiting.ts';
 import { reviveArguments } from './arguments.ts';
 import { attempt, type Known, knownResult, type Unfinished } from './attempt.ts';
@@ -14,8 +16,8 @@ import type { Turn } from './turn.ts';
 import {
   findWrite,
   outcomeEntries,
+  recordLateResult,
   settledResult,
-  settleWrite,
   strandedWrites,
   unknownResult,
 } from './write-records.ts';
@@ -54,11 +56,11 @@ export async function performWrite(
     key: twin?.key ?? callId,
     scope: turn.child?.scope,
     turnId: turn.turnId,
+    remark: admitted.remark,
     owner: '',
     startedAt: 0,
   };
-  runtime.writing = [...runtime.writing, callId];
-  try {
+  await attending(runtime, callId, async () => {
     const first = (await startWrite(turn, admitted, write)) ?? NEVER_STARTED;
     const outcome = first.kind === 'known' ? first : await findOutcome(turn, callId, first, !first.late);
     const result = outcome.kind === 'known' ? await finish(outcome) : unknownResult(write, outcome.why);
@@ -70,28 +72,54 @@ export async function performWrite(
       ...(settlesTwin ? outcomeEntries(twin, result) : []),
     );
     announceResult(turn, result);
+  });
+}
+
+/** While `work` runs, the write is its to settle: a person's finding is refused, and a late result waits. */
+async function attending(runtime: Runtime, callId: string, work: () => Promise<void>): Promise<void> {
+  const { promise: released, resolve: release } = Promise.withResolvers<void>();
+  runtime.writing = [...runtime.writing, { callId, released }];
+  try {
+    await work();
   } finally {
-    runtime.writing = runtime.writing.filter((id) => id !== callId);
+    runtime.writing = runtime.writing.filter((write) => write.callId !== callId);
+    release();
   }
 }
 
 /** Settles what earlier runs left open, as far as that can be done without a person. */
 export async function recoverWrites(turn: Turn, isResume: boolean): Promise<void> {
   const { journal, lingering } = turn.runtime;
-  for (const { callId, unknown } of strandedWrites(turn.runtime)) {
-    // A write that was reported as unknown runs again only when its turn is resumed, never behind a new request.
-    const outcome = await findOutcome(turn, callId, undefined, isResume || !unknown);
-    const write = findWrite(turn.runtime, callId);
-    if (!write || (write.unknown && outcome.kind !== 'known')) continue;
-    const result =
-      outcome.kind === 'known' ? settledResult(write, outcome) : unknownResult(write, outcome.why || undefined);
-    await journal.commit(...outcomeEntries(write, result));
-    announceResult(turn, result);
+  for (const { callId, unknown, turnId } of strandedWrites(turn.runtime)) {
+    // A write that was reported as unknown runs again only when its own turn is resumed, never behind a later one.
+    const mayRepeat = !unknown || (isResume && turnId === turn.turnId);
+    await attending(turn.runtime, callId, () => recoverWrite(turn, callId, mayRepeat));
   }
   const isOrphan = (scope: string) =>
     scope.startsWith(BACKGROUND_SCOPE) && !lingering.some((work) => work.scope && scope.startsWith(work.scope));
   const orphans = Object.keys(journal.state.children).filter(isOrphan);
   if (orphans.length) await journal.commit(...orphans.map((scope) => ({ type: 'child_closed' as const, scope })));
+}
+
+async function recoverWrite(turn: Turn, callId: string, mayRepeat: boolean): Promise<void> {
+  const outcome = await findOutcome(turn, callId, undefined, mayRepeat);
+  const write = findWrite(turn.runtime, callId);
+  if (!write || (write.unknown && outcome.kind !== 'known')) return;
+  const tool = currentTools(turn).byName.get(write.name);
+  const result =
+    outcome.kind === 'known'
+      ? settledResult(write, tool ? await reviseResult(turn, callOf(turn, tool, write), outcome) : outcome)
+      : unknownResult(write, outcome.why || undefined);
+  await turn.runtime.journal.commit(...outcomeEntries(write, result));
+  announceResult(turn, result);
+}
+
+/** A write keeps the context that it began with, whichever turn recovers it. */
+function callOf(turn: Turn, tool: CompiledTool, write: Write): GatedCall {
+  return Object.freeze({
+    ...describeCall(turn, tool, write.callId, deepFreeze(write.arguments)),
+    context: write.context,
+  });
 }
 
 /** `undefined` when a cancel came before the tool was called. */
@@ -160,7 +188,7 @@ async function repeat(turn: Turn, tool: CompiledTool, write: Write): Promise<Kno
   try {
     const args = await turn.wait(reviveArguments(tool, write.arguments, write.input));
     if (!args) return undefined;
-    const call = Object.freeze({ ...describeCall(turn, tool, write.callId, args.json), context: write.context });
+    const call = callOf(turn, tool, write);
     const { action, allowedBy = 'approval' } = await judge(turn, call);
     const verdict = {
       action: 'allow',
@@ -174,9 +202,8 @@ async function repeat(turn: Turn, tool: CompiledTool, write: Write): Promise<Kno
     throw error;
   }
   const outcome = await startWrite(turn, admitted, write);
-  return outcome?.kind === 'known' && !turn.runtime.writing.includes(write.callId)
-    ? { ...outcome, ...(await reviseResult(turn, admitted.call, outcome)) }
-    : outcome;
+  // A tool that gives up at a cancel knows that this attempt did nothing, but not what the first one did.
+  return outcome?.kind === 'known' && outcome.isError && turn.signal.aborted ? undefined : outcome;
 }
 
 /** A tool with no timeout sets no bound on when its request may arrive. */
@@ -188,11 +215,13 @@ async function cannotStillLand(turn: Turn, { tool }: CompiledTool, { owner, star
 /** The session stays held while the write may still be running, until the agent is closed. */
 function awaitLateResult({ runtime }: Turn, callId: string, late: Promise<Known | Unfinished>): void {
   const closing = Promise.withResolvers<void>();
-  const settled = late
-    .then(async (outcome) => {
-      // The turn that gave up on it may still be writing down that it is unknown.
-      while (runtime.writing.includes(callId)) await new Promise((resolve) => setTimeout(resolve, 5));
-      if (outcome.kind === 'known' && findWrite(runtime, callId)) await settleWrite(runtime, callId, outcome);
+  // The turn that gave up on it has the first word: it may yet reconcile it, or put it down as unknown.
+  const left = runtime.writing
+    .find((write) => write.callId === callId)
+    ?.released.then(() => findWrite(runtime, callId));
+  const settled = Promise.all([left, late])
+    .then(async ([write, outcome]) => {
+      if (write && outcome.kind === 'known') await recordLateResult(runtime, write, outcome);
     })
     .catch((error) => runtime.reportFailure('Recording a late result', error));
   const done = runtime.journal.holding(() => Promise.race([settled, closing.promise]));
