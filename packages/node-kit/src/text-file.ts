@@ -12,7 +12,7 @@ export async function readTextFile(path: string): Promise<string | undefined> {
     return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
   } catch (cause) {
     if (errorCode(cause) === 'ENOENT' || errorCode(cause) === 'ENOTDIR') return undefined;
-    throw new ConfigError(`${path} cannot be read as UTF-8 text: ${errorMessage(cause)}`, { cause });
+    throw new ConfigError(`${path} cannot be read as UTF-8 text: ${errorMessage(cause)}.`, { cause });
   }
 }
 
@@ -26,7 +26,7 @@ export async function readJsonObject(path: string): Promise<Record<string, unkno
   } catch (cause) {
     // The parser's message can quote the file, which may hold keys.
     const fault = errorMessage(cause).replace(/, (\.\.\.)?".*/s, '');
-    throw new ConfigError(`${path} is not valid JSON: ${fault}`, { cause });
+    throw new ConfigError(`${path} is not valid JSON: ${fault}.`, { cause });
   }
   if (!isRecord(value)) throw new ConfigError(`${path} must hold a JSON object.`);
   return value;

@@ -39,6 +39,7 @@ test.each([
   const error = await readJsonObject(fileWith(content)).catch((caught) => caught);
   expect(error.message).toMatch(new RegExp(`config.json.*${fault}`));
   expect(error.message).not.toContain('hunter2');
+  expect(error.message).toMatch(/[^.]\.$/);
 });
 
 test('front matter is split off and parsed', async () => {
