@@ -46,6 +46,8 @@ interface EventFields {
   tool_complete: { callId: string; name: string; outcome: ToolOutcome; content: ContentPart[]; durationMs: number };
   subagent_start: { callId: string; name: string; task: string; background: boolean };
   subagent_end: { callId: string; name: string; status: RunStatus; reason: RunReason; usage: Usage };
+  /** The turn reached `maxIterations`, and the transport let it go on. */
+  iterations_extended: { iterations: number };
   compaction: CompactionResult;
   model_changed: { provider: string; model: string; previousModel: string };
   mode_changed: { mode: PermissionMode; previousMode?: PermissionMode };

@@ -38,6 +38,9 @@ export class Player {
       const recorded = this.#played.get(callId)?.recorded;
       return recorded?.answer ?? recorded?.started ?? false;
     },
+    onMaxIterations: () => ({
+      action: this.#isExtended && this.#cursors.get(MAIN)?.remaining.length ? 'continue' : 'stop',
+    }),
   };
 
   /** By model name: each sub-agent is given a model of its own, so that parallel ones do not mix. */
@@ -49,6 +52,7 @@ export class Player {
   readonly #comparedPrompts = new Set<Prompt>();
   #agent: Agent | undefined;
   #turnNumber = 0;
+  #isExtended = false;
   #heardEvents = false;
 
   attach(agent: Agent): void {
@@ -61,6 +65,7 @@ export class Player {
   async play(turn: Turn): Promise<void> {
     const agent = this.#agent as Agent;
     this.#turnNumber++;
+    this.#isExtended = turn.extended ?? false;
     if (turn.before.cleared) await agent.clear();
     this.#switchMode(turn.before.mode);
     const cursor = this.#open(MAIN, turn);

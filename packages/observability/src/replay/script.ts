@@ -58,6 +58,8 @@ export interface Turn extends Conversation {
   input: ContentPart[];
   context?: Json;
   before: { cleared?: boolean; mode?: PermissionMode };
+  /** It was given a fresh budget of iterations, at the cap or by a resume. */
+  extended?: boolean;
   ending?: { seq: number; reason: string };
 }
 
@@ -120,9 +122,15 @@ export function toScript(records: readonly ReplayRecord[]): Turn[] {
       }
       case 'turn_begin':
         inTurn = true;
-        if (turn && record.resumed) break;
+        if (turn && record.resumed) {
+          turn.extended = true;
+          break;
+        }
         turns.push({ name: 'main', input: record.input, context: record.context, before, steps: [], calls: [] });
         before = {};
+        break;
+      case 'iterations_extended':
+        if (turn) turn.extended = true;
         break;
       case 'turn_end':
         inTurn = false;
