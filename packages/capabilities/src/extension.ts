@@ -81,6 +81,7 @@ export function capabilitiesExtension(options: CapabilitiesOptions): Extension {
         sandboxPolicy,
         environment: () => withoutModelKeys(env, typeof modelKeys === 'function' ? modelKeys() : modelKeys),
         jobs,
+        isLocal: !options.filesystem,
         outputs: canReadBack ? outputs : undefined,
       }),
     web_fetch: () => webFetchTool(addressGuard(options.allowCidrs, options.resolver), env),

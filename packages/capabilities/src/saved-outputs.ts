@@ -2,13 +2,17 @@ import { join } from 'node:path';
 import { type ExtensionSession, errorMessage, headOf, redact, type ToolResult, tailOf, textOf } from '@reins/core';
 import { STATE_GITIGNORE } from '@reins/node-kit';
 import { ignoreMissing } from './disk/errors.ts';
-import { LONGEST_LINE, LONGEST_RESULT } from './limits.ts';
+import { LONGEST_RESULT } from './limits.ts';
 import type { Workspace } from './workspace.ts';
 
 const FOLDER = '.reins/tool-outputs';
 const SAVED_NAME = /_\d+_[0-9a-f]{6}\.txt$/;
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 const SHOWN_HEAD = 8000;
+
+export function isSavedOutput(name: string): boolean {
+  return name.startsWith(`${FOLDER}/`) && SAVED_NAME.test(name);
+}
 
 /** Output that is too long to show, kept where `read_file` can reach it. */
 export class SavedOutputs {
@@ -50,8 +54,7 @@ export class SavedOutputs {
   }
 
   async rewrite(path: string, text: string): Promise<void> {
-    const readable = redact(text).split('\n').map(foldLine).join('\n');
-    await this.#workspace.filesystem.write(await this.#workspace.inside(path), readable, { private: true });
+    await this.#workspace.filesystem.write(await this.#workspace.inside(path), redact(text), { private: true });
   }
 
   async #prune(folder: string): Promise<void> {
@@ -61,15 +64,4 @@ export class SavedOutputs {
       if (info && Date.now() - info.modifiedAt > KEPT_MS) await filesystem.remove(join(folder, name));
     }
   }
-}
-
-/** `read_file` cuts long lines, which would put most of a one-line JSON result out of reach. */
-function foldLine(line: string): string {
-  const pieces: string[] = [];
-  for (let start = 0; start < line.length; ) {
-    const piece = headOf(line.slice(start, start + LONGEST_LINE + 1), LONGEST_LINE);
-    pieces.push(piece);
-    start += piece.length;
-  }
-  return pieces.join('\n');
 }

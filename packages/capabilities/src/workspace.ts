@@ -38,10 +38,15 @@ export class Workspace {
     return isInside(root, path) ? slashed(relative(root, path)) || '.' : path;
   }
 
+  /** A real path, and the same through the working directory as the model was told it, which may be a symlink. */
+  async spellingsOf(path: string): Promise<string[]> {
+    return [path, resolve(this.#root, await this.nameOf(path))];
+  }
+
   /** What the gate would say to `read_file` on a real path. */
-  async readVerdict(path: string, context: ToolContext): Promise<PermissionDecision['action']> {
+  async readVerdict(path: string, context: ToolContext): Promise<PermissionDecision> {
     context.signal.throwIfAborted();
-    return (await context.check({ name: 'read_file', arguments: { file_path: await this.nameOf(path) } })).action;
+    return context.check({ name: 'read_file', arguments: { file_path: await this.nameOf(path) } });
   }
 
   async #locate(path: string, mayLeave: boolean): Promise<string> {

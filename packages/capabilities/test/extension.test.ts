@@ -64,6 +64,13 @@ describe('a long result', () => {
     expect(textAt(root, '.reins/.gitignore')).toBe(STATE_GITIGNORE);
   });
 
+  test('is saved with its lines whole, so that JSON stays JSON', async () => {
+    const [root, rows] = [folderWith(), { rows: 'x'.repeat(50_000) }];
+    const dump = tool({ name: 'dump', description: 'Dumps.', parameters: { type: 'object' }, execute: () => rows });
+    const [path] = /\S+\.txt/.exec(await agentIn(root, {}, { tools: [dump] }).text('dump'));
+    expect(JSON.parse(textAt(path))).toEqual(rows);
+  });
+
   test('prunes saved outputs over a week old, and nothing else', async () => {
     const daysOld = { 'old_1_abcdef.txt': 8, 'new_1_abcdef.txt': 6, 'notes.txt': 8 };
     const root = folderWith(

@@ -162,3 +162,11 @@ test.runIf(process.platform === 'linux')(
     expect([readdirSync(join(top, 'theirs')), textAt(top, 'theirs/file')]).toEqual([['file'], 'theirs']);
   },
 );
+
+test('a path that ends in a slash does not become a file', async () => {
+  const root = folderWith();
+  expect(await agentIn(root).call('write_file', { file_path: 'docs/', content: '' })).toMatchObject(
+    failure('names a folder'),
+  );
+  expect(readdirSync(root)).toEqual([]);
+});

@@ -74,12 +74,26 @@ describe.each([
     const search = searcher(root, {
       permissionEngine: createPermissionEngine({ root, mode: 'workspace-write', rules }),
     });
-    for (const directory of ['.', 'payroll', 'alias', '.env']) {
+    for (const directory of ['.', 'payroll', 'alias']) {
       expect((await search({ pattern: 'secret', directory })).text).toBe(
         (await search({ pattern: 'absent', directory })).text,
       );
     }
     expect((await search({ pattern: 'e' })).text).toBe('open.txt:1: open');
+  });
+
+  test('covers what a person or a rule let it search, and no guarded file in there', async () => {
+    const outside = folderWith({ 'notes.txt': 'secret', '.env': 'secret', 'private.txt': 'secret' });
+    const root = folderWith({ '.env': 'secret' });
+    const guard = { tool: 'read_file', args: { file_path: 'private' }, action: 'ask' };
+    const under = (...rules) => searcher(root, { permissionEngine: createPermissionEngine({ root, rules }) });
+    const allowed = { tool: 'search_file_content', action: 'allow' };
+    for (const search of [under(guard), under(guard, allowed)]) {
+      expect((await search({ pattern: 'secret', directory: outside })).text).toBe(`${outside}/notes.txt:1: secret`);
+    }
+    expect((await under()({ pattern: 'secret', directory: '.env' })).text).toBe('.env:1: secret');
+    const guarded = await under(guard, allowed)({ pattern: 'secret', directory: `${outside}/private.txt` });
+    expect(guarded.text).toContain('No matches');
   });
 });
 
@@ -121,5 +135,40 @@ describe('listing and glob', () => {
     const { text } = agentIn(folderWith({ 'hr/layoffs.txt': '', 'hr/menu.txt': '' }), {}, { authorize });
     expect(await text('list_directory', { directory_path: 'hr' })).toBe('menu.txt (0 bytes)');
     expect(await text('glob', { pattern: '**' })).toBe('hr/menu.txt');
+  });
+});
+
+describe('a glob', () => {
+  const files = { 'a.ts': '', 'src/b.ts': '', 'src/deep/c.ts': '', 'app/(shop)/[id]/d.ts': '', 'données/e.ts': '' };
+
+  test.each([
+    ['*.ts', 'a.ts'],
+    ['./src/*.ts', 'src/b.ts'],
+    ['src/deep/c.ts', 'src/deep/c.ts'],
+    ['*/*/c.ts', 'src/deep/c.ts'],
+    ['{x,src/deep}/*', 'src/deep/c.ts'],
+    ['@(src|lib)/*', 'src/b.ts'],
+    ['données/**', 'données/e.ts'],
+    ['app/(shop)/**', 'app/(shop)/[id]/d.ts'],
+    ['!{*,*/*,app/**}', 'src/deep/c.ts'],
+  ])('%s finds %s', async (pattern, found) => {
+    expect(await agentIn(folderWith(files)).text('glob', { pattern })).toBe(found);
+  });
+
+  test('lists no folder that cannot hold a match', async () => {
+    const [root, disk, listed] = [folderWith(files), localFileSystem(), []];
+    const filesystem = { ...disk, list: (path) => listed.push(path) && disk.list(path) };
+    await agentIn(root, { filesystem }).call('glob', { pattern: 'src/*.ts' });
+    expect(listed).toEqual([root, join(root, 'src')]);
+  });
+
+  test('may start with the working directory as it was given, through a symlink', async () => {
+    const link = join(folderWith(), 'link');
+    symlinkSync(folderWith({ 'src/b.ts': 'needle' }), link);
+    const { text } = agentIn(link);
+    expect(await text('glob', { pattern: `${link}/src/*.ts` })).toBe('src/b.ts');
+    expect(await text('search_file_content', { pattern: 'needle', file_pattern: `${link}/**` })).toBe(
+      'src/b.ts:1: needle',
+    );
   });
 });

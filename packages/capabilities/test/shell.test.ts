@@ -88,3 +88,18 @@ test('a background command logs as it goes, and ends with its own agent', async 
   await first.agent.close();
   expect([isRunning(pid), textAt(log)]).toEqual([false, expect.stringContaining('[Ended by signal SIGTERM]')]);
 });
+
+test('a command can open its output streams by name', async () => {
+  expect((await run('echo out > /dev/stdout; echo both | tee /dev/stderr')).text).toBe(
+    'stdout:\nout\nboth\nstderr:\nboth\nExit code: 0',
+  );
+});
+
+test('a missing working directory is made, and any other missing folder is named', async () => {
+  const root = join(folderWith(), 'new', 'project');
+  const { call, text } = agentIn(root);
+  expect(await text('run_shell_command', { command: 'pwd' })).toContain(root);
+  expect(await call('run_shell_command', { command: 'pwd', working_directory: 'sub' })).toMatchObject(
+    failure('sub: that folder does not exist'),
+  );
+});

@@ -1,6 +1,6 @@
-import type { ChildProcessByStdio } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { closeSync, existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
@@ -8,8 +8,6 @@ import { ConfigError, errorMessage, ToolError } from '@reins/core';
 import { endProcessGroup } from '@reins/node-kit';
 import type { ShellExecutor, ShellJob, ShellRequest, ShellResult } from '../ports/shell-executor.ts';
 import { OutputBuffer } from './output-buffer.ts';
-
-type Child = ChildProcessByStdio<null, Readable, Readable>;
 
 const KEPT_BYTES = 512 * 1024;
 const DRAIN_MS = 250;
@@ -20,34 +18,43 @@ const BASH_PATHS = ['/bin/bash', '/usr/bin/bash', '/usr/local/bin/bash'];
 export function localShell({ path }: { path?: string } = {}): ShellExecutor {
   if (path !== undefined && !isAbsolute(path)) throw new ConfigError(`The shell's path must be absolute: ${path}`);
   async function start(request: ShellRequest): Promise<ShellJob> {
-    const { spawn } = await import('node:child_process');
+    const [{ spawn }, { outputPipes }] = await Promise.all([import('node:child_process'), import('./pipes.ts')]);
     const { command, directory, env, signal } = request;
     const shell = path ?? BASH_PATHS.find(existsSync) ?? '/bin/sh';
-    if (signal?.aborted) throw new ToolError('The command was cancelled before it started.');
+    const pipes = await outputPipes();
+    const [out, err] = pipes ?? [];
     try {
+      if (signal?.aborted) throw new ToolError('The command was cancelled before it started.');
       const child = spawn(shell, ['-c', command], {
         cwd: directory,
         env,
         detached: true,
-        stdio: ['ignore', 'pipe', 'pipe'],
+        stdio: ['ignore', out?.writer ?? 'pipe', err?.writer ?? 'pipe'],
       });
       if (child.pid === undefined) throw (await once(child, 'error'))[0];
-      return { pid: child.pid, done: supervise(child, child.pid, request) };
+      const streams = [out?.reader ?? child.stdout, err?.reader ?? child.stderr] as [Readable, Readable];
+      return { pid: child.pid, done: supervise(child, child.pid, streams, request) };
     } catch (cause) {
-      throw new ToolError(`The shell ${shell} could not be started in ${directory}: ${errorMessage(cause)}`, { cause });
+      for (const { reader } of pipes ?? []) reader.destroy();
+      if (cause instanceof ToolError) throw cause;
+      const fault = existsSync(directory) ? errorMessage(cause) : 'that folder does not exist.';
+      throw new ToolError(`The shell ${shell} could not be started in ${directory}: ${fault}`, { cause });
+    } finally {
+      for (const { writer } of pipes ?? []) closeSync(writer);
     }
   }
   return { start, run: async (request) => (await start(request)).done };
 }
 
 async function supervise(
-  child: Child,
+  child: ChildProcess,
   pid: number,
+  streams: [stdout: Readable, stderr: Readable],
   { timeoutMs, signal, onOutput }: ShellRequest,
 ): Promise<ShellResult> {
-  const stdout = capture(child.stdout, onOutput && ((text) => onOutput(text, 'stdout')));
-  const stderr = capture(child.stderr, onOutput && ((text) => onOutput(text, 'stderr')));
-  const closed = once(child, 'close');
+  const stdout = capture(streams[0], onOutput && ((text) => onOutput(text, 'stdout')));
+  const stderr = capture(streams[1], onOutput && ((text) => onOutput(text, 'stderr')));
+  const closed = Promise.allSettled(streams.map((stream) => once(stream, 'close')));
   let stopped: ShellResult['stopped'];
   let ending: Promise<void> | undefined;
   const stop = (why: ShellResult['stopped']) => {
@@ -64,8 +71,7 @@ async function supervise(
   await drain(closed);
   await (ending ?? endProcessGroup(pid));
   await drain(closed);
-  child.stdout.destroy();
-  child.stderr.destroy();
+  for (const stream of streams) stream.destroy();
   const { exitCode, signalCode } = child;
   return { exitCode, signal: signalCode, stopped, stdout: stdout.captured(), stderr: stderr.captured() };
 }

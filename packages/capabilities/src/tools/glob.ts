@@ -1,5 +1,5 @@
 import type { Tool } from '@reins/core';
-import { globFilter, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
+import { globFilter, globReach, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
 import { reading, type Workspace } from '../workspace.ts';
 import { FILLED_TEXT, FOLDER, parameters } from './parameters.ts';
@@ -16,7 +16,7 @@ export function globTool(workspace: Workspace): Tool<{ pattern: string; director
   async function find(top: string, glob: string, signal: AbortSignal): Promise<string[]> {
     const filter = await globFilter(glob, top);
     let paths: string[] = [];
-    for await (const entries of walk(filesystem, top, skippedFolders(glob), signal)) {
+    for await (const entries of walk(filesystem, top, skippedFolders(glob), signal, globReach(glob, top))) {
       paths = paths.concat(filter(entries.filter(({ kind }) => kind !== 'directory').map(({ path }) => path)));
       if (paths.length >= MOST_RANKED) break;
     }
@@ -35,17 +35,20 @@ export function globTool(workspace: Workspace): Tool<{ pattern: string; director
 
   return {
     name: 'glob',
-    description: 'Finds files by a glob such as src/**/*.ts. Those changed in the last day come first.',
+    description:
+      'Finds files by a glob such as src/**/*.ts. Those changed in the last day come first. Skips dependency and build folders unless they are named.',
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,
     execute: ({ pattern, directory = '.' }, context) =>
       reading(`Cannot search ${directory}`, context, async () => {
         const top = await startingPoint(workspace, directory, context);
-        const paths = top.kind ? await find(top.path, relativeGlob(pattern, top.path), context.signal) : [];
+        const paths = top.kind
+          ? await find(top.path, await relativeGlob(workspace, pattern, top.path), context.signal)
+          : [];
         const rows: string[] = [];
         for (const path of await recentFirst(paths)) {
           if (rows.length > MOST_SHOWN) break;
-          if ((await workspace.readVerdict(path, context)) !== 'deny') rows.push(await workspace.nameOf(path));
+          if ((await workspace.readVerdict(path, context)).action !== 'deny') rows.push(await workspace.nameOf(path));
         }
         return capped(rows, MOST_SHOWN, 'Narrow the pattern.') || 'No files match.';
       }),

@@ -30,7 +30,7 @@ export function listDirectoryTool(workspace: Workspace): Tool<{ directory_path?:
           : []) {
           for (const entry of entries) {
             if (rows.length > MOST_ENTRIES) break;
-            if ((await workspace.readVerdict(entry.path, context)) === 'deny') continue;
+            if ((await workspace.readVerdict(entry.path, context)).action === 'deny') continue;
             rows.push(slashed(relative(top.path, entry.path)) + (await suffixOf(entry)));
           }
           if (!recursive || rows.length > MOST_ENTRIES) break;

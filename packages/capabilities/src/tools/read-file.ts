@@ -1,10 +1,12 @@
 import { headOf, type Tool, ToolError, toolContent } from '@reins/core';
 import { isBinary, linesOf, SNIFFED_BYTES } from '../disk/lines.ts';
 import { CONTENT_ROOM, LONGEST_LINE, READ_TIMEOUT_MS } from '../limits.ts';
+import { isSavedOutput } from '../saved-outputs.ts';
 import { reading, type Workspace } from '../workspace.ts';
 import { FILLED_TEXT, parameters } from './parameters.ts';
 
 const DEFAULT_LINES = 2000;
+const LONGEST_FOLDED_LINE = 16_000_000;
 // 5 MB once it is Base64, which is as much as the strictest provider takes.
 const LARGEST_IMAGE_BYTES = 3_750_000;
 const IMAGE_SIGNATURES = {
@@ -36,7 +38,10 @@ export function readFileTool(workspace: Workspace): Tool<{ file_path: string; of
         const start = await filesystem.read(path, { offset: 0, length: SNIFFED_BYTES });
         const mediaType = imageTypeOf(start);
         if (!mediaType && !isBinary(start)) {
-          return page(linesOf(filesystem, path, LONGEST_LINE, context.signal), offset || 1, limit || DEFAULT_LINES);
+          const lines = isSavedOutput(await workspace.nameOf(path))
+            ? folded(linesOf(filesystem, path, LONGEST_FOLDED_LINE, context.signal))
+            : linesOf(filesystem, path, LONGEST_LINE, context.signal);
+          return page(lines, offset || 1, limit || DEFAULT_LINES);
         }
         const size = (await filesystem.stat(path))?.size ?? 0;
         if (!mediaType) return `${file_path} is a binary file of ${size} bytes.`;
@@ -54,6 +59,22 @@ export function readFileTool(workspace: Workspace): Tool<{ file_path: string; of
 function imageTypeOf(start: Uint8Array): string | undefined {
   const hex = Buffer.from(start.subarray(0, 12)).toString('hex');
   return Object.entries(IMAGE_SIGNATURES).find(([, signature]) => signature.test(hex))?.[0];
+}
+
+/** Cutting long lines would put most of a saved one-line JSON result out of reach. */
+async function* folded(batches: AsyncIterable<string[]>): AsyncIterable<string[]> {
+  for await (const lines of batches) yield lines.flatMap(foldLine);
+}
+
+function foldLine(line: string): string[] {
+  const pieces: string[] = [];
+  let start = 0;
+  do {
+    const piece = headOf(line.slice(start, start + LONGEST_LINE + 1), LONGEST_LINE);
+    pieces.push(piece);
+    start += piece.length;
+  } while (start < line.length);
+  return pieces;
 }
 
 async function page(batches: AsyncIterable<string[]>, first: number, count: number): Promise<string> {

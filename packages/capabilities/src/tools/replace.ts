@@ -37,7 +37,7 @@ export function replaceTool(workspace: Workspace): Tool<FileEdit> {
     parameters: PARAMETERS,
     sideEffect: true,
     execute(edit, context) {
-      const mayQuote = async (path: string) => (await workspace.readVerdict(path, context)) === 'allow';
+      const mayQuote = async (path: string) => (await workspace.readVerdict(path, context)).action === 'allow';
       return changeFile(workspace, edit.file_path, context.signal, plan(edit, mayQuote));
     },
     preview: (edit) => previewChange(workspace, edit.file_path, plan(edit)),

@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises';
 import { type Tool, type ToolContext, ToolError } from '@reins/core';
 import { CONTENT_ROOM } from '../limits.ts';
 import type { SandboxPolicy } from '../ports/sandbox-policy.ts';
@@ -33,16 +34,19 @@ interface ShellParts {
   sandboxPolicy: SandboxPolicy | undefined;
   environment(): Record<string, string>;
   jobs: BackgroundJobs;
+  /** On the local disk, the first command makes a missing working directory, as the first write does. */
+  isLocal: boolean;
   /** Left out when the model could not read a saved output. */
   outputs: SavedOutputs | undefined;
 }
 
 export function runShellCommandTool(parts: ShellParts): Tool<Command> {
-  const { workspace, shell, sandboxPolicy, environment, jobs, outputs } = parts;
+  const { workspace, shell, sandboxPolicy, environment, jobs, isLocal, outputs } = parts;
 
   const prepare = ({ command, working_directory = '.' }: Command) =>
     explained('The command was not run', async (): Promise<ShellRequest> => {
       const [directory, root] = [await workspace.inside(working_directory), await workspace.root()];
+      if (isLocal) await mkdir(root, { recursive: true });
       const confined = sandboxPolicy
         ? await sandboxPolicy.wrap({ command, directory, root, home: workspace.home })
         : command;

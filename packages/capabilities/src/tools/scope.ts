@@ -14,9 +14,9 @@ export async function startingPoint(workspace: Workspace, name: string, context:
 }
 
 /** Models often write a glob in full. It can only pick among the files under `top`, which is what the gate judged. */
-export function relativeGlob(glob: string, top: string): string {
-  const prefix = `${slashed(top)}/`;
-  const relative = glob.startsWith(prefix) ? glob.slice(prefix.length) : glob;
+export async function relativeGlob(workspace: Workspace, glob: string, top: string): Promise<string> {
+  const prefix = (await workspace.spellingsOf(top)).find((folder) => glob.startsWith(`${slashed(folder)}/`));
+  const relative = prefix ? glob.slice(prefix.length + 1) : glob;
   if (isInside(top, resolve(top, relative))) return relative;
   throw new ToolError(
     `${glob} leads out of the folder. Name the folder in directory, and keep the glob relative to it.`,

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { headOf, type Tool, ToolError, tailOf } from '@reins/core';
+import { headOf, type Tool, type ToolContext, ToolError, tailOf } from '@reins/core';
 import { plainSearch } from '../disk/plain-search.ts';
 import { globFilter, skippedFolders } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
@@ -46,8 +46,9 @@ export function searchFileContentTool(workspace: Workspace): Tool<Search> {
         const { path, kind } = await startingPoint(workspace, directory, context);
         if (kind !== 'file' && kind !== 'directory') return NO_HITS;
         const top = kind === 'file' ? dirname(path) : path;
-        const glob = relativeGlob(file_pattern || '*', top);
+        const glob = await relativeGlob(workspace, file_pattern || '*', top);
         const filter = await globFilter(glob.includes('/') ? glob : glob.replace(/^!?/, '$&**/'), top);
+        const maySearch = await searchableTest(workspace, path, context);
         const query: SearchQuery = {
           path,
           pattern,
@@ -59,7 +60,7 @@ export function searchFileContentTool(workspace: Workspace): Tool<Search> {
           async select(paths) {
             const selected: string[] = [];
             for (const file of filter(paths)) {
-              if ((await workspace.readVerdict(file, context)) === 'allow') selected.push(file);
+              if (await maySearch(file)) selected.push(file);
             }
             return selected;
           },
@@ -70,6 +71,21 @@ export function searchFileContentTool(workspace: Workspace): Tool<Search> {
         }
         return capped(rows, MOST_HITS, 'Narrow the search.') || NO_HITS;
       }),
+  };
+}
+
+/**
+ * A file is searched if reading it is allowed, or would only ask what was settled when the search of `start` was let
+ * through. A person can settle any question; the engine's allow outranks its presets, but no rule.
+ */
+async function searchableTest(workspace: Workspace, start: string, context: ToolContext) {
+  const asked = await workspace.readVerdict(start, context);
+  const isSettled =
+    asked.action === 'ask' &&
+    (context.allowedBy === 'approval' || (context.allowedBy === 'engine' && asked.source === 'preset'));
+  return async (file: string) => {
+    const { action, source, rule } = await workspace.readVerdict(file, context);
+    return action === 'allow' || (action === 'ask' && isSettled && source === asked.source && rule === asked.rule);
   };
 }
 

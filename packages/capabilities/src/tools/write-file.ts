@@ -1,4 +1,4 @@
-import type { Tool } from '@reins/core';
+import { type Tool, ToolError } from '@reins/core';
 import { changeFile, currentBytes, type Plan, previewChange } from '../edit/file-change.ts';
 import type { Workspace } from '../workspace.ts';
 import { FILLED_TEXT, OFF, parameters, TEXT } from './parameters.ts';
@@ -15,6 +15,8 @@ export function writeFileTool(workspace: Workspace): Tool<Write> {
   const plan =
     ({ file_path, content, append }: Write): Plan =>
     async (path) => {
+      if (file_path.endsWith('/'))
+        throw new ToolError(`${file_path} names a folder. Folders are made when a file is written in them.`);
       const added = Buffer.from(content);
       const kept = append ? await currentBytes(workspace, path) : undefined;
       const report = `${append ? 'Appended' : 'Wrote'} ${added.length} bytes to ${file_path}.`;
