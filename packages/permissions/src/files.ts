@@ -74,13 +74,17 @@ export function rulesOn({ rules }: Policy, { tool, alsoGuardedAs = tool }: FileA
 }
 
 function preset({ kind }: FileAccess, place: Place, subject: string, { root }: Workspace): PermissionDecision {
+  const isSecret = [basename(place.real), basename(place.written)].some(
+    (name) => SECRET_NAME.test(name) && !TEMPLATE_NAME.test(name),
+  );
+  // Outside too, so that approving the search of a folder does not approve the secrets in it.
+  if (isSecret && (kind === 'read' || place.inside !== undefined) && place.inside !== '.') {
+    return byPreset('ask', 'secret-file', `${subject} needs approval, since such files hold secrets.`);
+  }
   if (place.inside === undefined) {
     return byPreset('ask', `${kind}-outside-workspace`, `${subject} reaches outside the working directory.`);
   }
   const paths = [place.inside, pathWithin(root, place.written) ?? place.inside];
-  if (paths.map((path) => basename(path)).some((name) => SECRET_NAME.test(name) && !TEMPLATE_NAME.test(name))) {
-    return byPreset('ask', 'secret-file', `${subject} needs approval, since such files hold secrets.`);
-  }
   if (kind === 'write' && paths.some((path) => CONTROL_PATH.test(path))) {
     return byPreset('ask', 'control-file', `${subject} needs approval, since it can change what git or Reins runs.`);
   }

@@ -67,14 +67,13 @@ export class Workspace {
   async locate(path: string, from = this.root): Promise<[Place, ...Place[]]> {
     if (path.length > LONGEST_PATH) throw new Error(`A path is longer than ${LONGEST_PATH} characters.`);
     const written = resolve(from, path);
-    const folded = await this.#place(written, written);
+    const folded = await this.placeOfReal(await this.real(written), written);
     if (!path.split(/[\\/]/).includes('..')) return [folded];
-    const followed = await this.#place(written, isAbsolute(path) ? path : from + sep + path);
+    const followed = await this.placeOfReal(await this.real(isAbsolute(path) ? path : from + sep + path), written);
     return followed.real === folded.real ? [folded] : [folded, followed];
   }
 
-  async #place(written: string, path: string): Promise<Place> {
-    const real = await this.real(path);
+  async placeOfReal(real: string, written = real): Promise<Place> {
     return { written, real, inside: pathWithin(await this.realRoot(), real) };
   }
 }

@@ -96,3 +96,16 @@ test('a project under a system folder can still clean up', async () => {
 test('a file tool cannot overwrite a disk either', async () => {
   expect(await decide(write('/dev/sda'))).toBe('deny');
 });
+
+test.each([
+  ["find . -name '*.pyc' -exec rm {} \\;", 'allow'],
+  ['find src /tmp/build -name __pycache__ -exec rm -rf {} +', 'allow'],
+  ['find / -name etc -exec rm -rf {} +', 'ask'],
+  ['find system/ -name ssh -exec rm -rf {} +', 'ask'],
+  ['find -L . -name ssh -exec rm -rf {} +', 'ask'],
+  ['find "$DIR" -name ssh -exec rm -rf {} +', 'ask'],
+  ['find . -name x -exec rm -rf {}/../.. \\;', 'ask'],
+  ['find . -name x -exec rm -rf {} /etc \\;', 'deny'],
+])('what find hands to rm is judged by where it starts: %s', async (line, action) => {
+  expect(await decide(line)).toBe(action);
+});

@@ -199,3 +199,11 @@ test('quick changes of mode are not undone by a journal that lags behind them', 
   expect(await agent.run('Go')).toMatchObject({ status: 'completed' });
   expect(agent.permissionMode).toBe('full-access');
 });
+
+test("a plan session with no root of its own uses the agent's", async () => {
+  const plan = createPlanSession();
+  const { agent, root } = setUp([save('# Plan'), 'Saved.'], { extensions: [planExtension(plan)] });
+  await plan.enter();
+  await agent.run('Plan it');
+  expect(readFileSync(join(root, '.reins/plan.md'), 'utf8')).toBe('# Plan');
+});

@@ -238,3 +238,15 @@ test.each([
 ])('a line too %s to follow is not allowed', async (_kind, line) => {
   expect(await judge({ root, mode: 'full-access', rules: [commandRule('deny', '^git clean')] })(line)).toBe('ask');
 });
+
+test("a path that means another file in the command's process is not judged by this one's", async () => {
+  expect(
+    await judge({ root: process.cwd() })(shell('cat /proc/self/cwd/package.json', { working_directory: 'docs' })),
+  ).toBe('ask');
+});
+
+test('a recursive grep of a large folder asks only if there is a secret in it', async () => {
+  const files = Object.fromEntries(Array.from({ length: 5500 }, (_, index) => [`data/${index}.txt`, '']));
+  const decide = judge({ root: folderWith({ ...files, 'config/.env': '' }) });
+  expect([await decide('grep -r x data'), await decide('grep -r x .')]).toEqual(['allow', 'ask']);
+});

@@ -16,12 +16,13 @@ approval. If the user refuses, revise the plan from what they said.`;
 
 export function planExtension(planSession: PlanSession, { filesystem }: PlanExtensionOptions = {}): Extension {
   if (!(planSession instanceof PlanHandle)) throw new ConfigError('planSession must come from createPlanSession().');
-  const { root } = planSession;
-  const files = filesystem ?? localPlanFiles(root);
   const conversations = new WeakMap<ExtensionSession, { planning: Planning; tools: Tool[]; started: boolean }>();
   const conversationOf = (session: ExtensionSession) => {
     let conversation = conversations.get(session);
     if (!conversation) {
+      const root = planSession.root ?? session.root;
+      if (!root) throw new ConfigError('Plan mode needs a root. Give one to createPlanSession or to the agent.');
+      const files = filesystem ?? localPlanFiles(root);
       const planning = new Planning(session);
       conversation = { planning, tools: planTools(planning, root, files), started: false };
       conversations.set(session, conversation);

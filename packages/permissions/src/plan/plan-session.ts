@@ -3,7 +3,8 @@ import { ConfigError, type ExtensionSession, isRecord, type PermissionMode } fro
 
 /** A host's handle on plan mode. It acts on the agent that was last started with it. */
 export interface PlanSession {
-  readonly root: string;
+  /** Where the plan is saved. `undefined` is the agent's own root. */
+  readonly root: string | undefined;
   readonly active: boolean;
   /** The last saved draft of the plan being made, or of the one that was approved. */
   readonly draft: PlanDraft | undefined;
@@ -102,12 +103,12 @@ export class Planning {
 }
 
 export class PlanHandle implements PlanSession {
-  readonly root: string;
+  readonly root: string | undefined;
   #planning: Planning | undefined;
   #entersOnStart = false;
 
-  constructor(root: string) {
-    this.root = resolve(root);
+  constructor(root: string | undefined) {
+    this.root = root && resolve(root);
   }
 
   get active(): boolean {
@@ -139,9 +140,8 @@ export class PlanHandle implements PlanSession {
   }
 }
 
-export function createPlanSession(options: { root: string }): PlanSession {
-  if (typeof options?.root !== 'string' || !options.root) {
-    throw new ConfigError('createPlanSession needs root, the working directory.');
-  }
-  return new PlanHandle(options.root);
+export function createPlanSession({ root }: { root?: string } = {}): PlanSession {
+  if (root !== undefined && (typeof root !== 'string' || !root))
+    throw new ConfigError("createPlanSession's root must be a path.");
+  return new PlanHandle(root);
 }

@@ -24,6 +24,8 @@ const SYSTEM_FOLDER =
 const DISK_TOOL =
   /^(?:mkfs(?:\..*)?|newfs.*|mke2fs|mkswap|mkdosfs|[cs]?fdisk|s?gdisk|parted|wipefs|blkdiscard|shred|tee)$/;
 const FIND_FILTER = /^-(?:i?name|i?path|i?regex|[acm](?:time|min)|newer\w*|size|empty|user)$/;
+// With these it follows links, or its starts are not its first arguments.
+const FIND_STRAYS = /^-(?:[HLDEXdsxf-]|O\d*|follow|files0-from)$/;
 const GLOB = /[*?[]/;
 
 /** The commands that no mode or rule allows. Where the target cannot be known, it asks. */
@@ -53,27 +55,35 @@ async function find(
   return paths.includes(undefined) ? { harm, unsure: true } : undefined;
 }
 
-async function deletion({ words, folders }: CommandStep, workspace: Workspace): Promise<Finding> {
-  const args = words.slice(1);
+/** The folders that a `find` command starts from. */
+function startsOf(find: Word[]): Word[] {
+  const rest = find.slice(1).filter(({ text }) => !/^-[HLP]$/.test(text));
+  const starts = rest.slice(
+    0,
+    rest.findIndex(({ text }) => /^[-(!]/.test(text)),
+  );
+  return starts.length ? starts : [literalWord('.')];
+}
+
+async function deletion({ words, folders, outer }: CommandStep, workspace: Workspace): Promise<Finding> {
   const check = (targets: Word[]) =>
     find(
       'delete-system',
       targets.filter((word) => word.text || !word.literal).flatMap((word) => pathsOf(word, folders)),
       (path) => isVital(path, workspace),
     );
+  let args = words.slice(1);
   if (programOf(words) === 'find') {
     const deletes = args.some(
       ({ text }, index) => text === '-delete' || (text === '-exec' && programOf(args.slice(index + 1)) === 'rm'),
     );
-    if (!deletes || args.some(({ text }) => FIND_FILTER.test(text))) return undefined;
-    const rest = args.filter(({ text }) => !/^-[HLP]$/.test(text));
-    const starts = rest.slice(
-      0,
-      rest.findIndex(({ text }) => /^[-(!]/.test(text)),
-    );
-    return check(starts.length ? starts : [literalWord('.')]);
+    return deletes && !args.some(({ text }) => FIND_FILTER.test(text)) ? check(startsOf(words)) : undefined;
   }
   if (programOf(words) !== 'rm') return undefined;
+  // What `find` puts for `{}` lies under where it starts, so from a harmless folder it is harmless.
+  const staysUnder =
+    outer && programOf(outer.words) === 'find' && !outer.words.some(({ text }) => FIND_STRAYS.test(text));
+  if (staysUnder && !(await check(startsOf(outer.words)))) args = args.filter(({ text }) => text !== '{}');
   const parsed = readArguments(args);
   if (isRecursive(parsed)) return check(parsed.operands);
   const mayHideOption = args.some(({ path, known }) => path === undefined && /^(?:-|$)/.test(known));

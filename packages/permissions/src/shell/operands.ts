@@ -9,7 +9,9 @@ import type { Looks } from './safe-commands.ts';
 import type { CommandStep, Folders } from './steps.ts';
 import { literalWord, programOf, type Word } from './words.ts';
 
-const MOST_TREE_ENTRIES = 5000;
+const MOST_TREE_ENTRIES = 100_000;
+// These lead elsewhere in the command's process than in this one, which is where they would be resolved.
+const PER_PROCESS = /^\/(?:proc\/(?:thread-)?self|dev\/(?:fd|std(?:in|out|err)))(?:\/|$)/;
 const CHANGES_FILES = /^(?:rm|rmdir|unlink|mv|cp|ln|tee|touch|truncate|install|chmod|chown|sed|dd|shred|rsync)$/;
 
 export const SHELL_READ: FileAccess = { ...READ, maybeFolder: true };
@@ -34,9 +36,9 @@ export async function judgePath(policy: Policy, access: FileAccess, word: Word, 
   const places = await placesOf(policy, word, folders);
   const decisions = await Promise.all(places.map((place) => judgePlace(policy, access, place)));
   const isKnown = word.literal && places.length > 0 && (word.path?.startsWith('/') || !folders.includes(undefined));
-  if (isKnown) return decisions;
+  if (isKnown && !places.some(({ written }) => PER_PROCESS.test(written))) return decisions;
   const reason = `Which file ${quote(word.text || 'the input')} names is not known until the command runs.`;
-  return [...decisions, ...doubt(policy, access, 'unknown-path', reason)];
+  return [...doubt(policy, access, 'unknown-path', reason), ...decisions];
 }
 
 /** Judges what a safe command looks at as if the file tools were reading it. */
@@ -96,7 +98,8 @@ async function judgeTree(policy: Policy, top: Place, followsLinks: boolean): Pro
     seen += entries.length;
     if (seen > MOST_TREE_ENTRIES) return tooWide();
     for (const entry of entries.filter((entry) => followsLinks || !entry.isSymbolicLink())) {
-      const [place] = await workspace.locate(join(folder, entry.name));
+      const path = join(folder, entry.name);
+      const place = entry.isSymbolicLink() ? (await workspace.locate(path))[0] : await workspace.placeOfReal(path);
       const decision = await judgePlace(policy, READ, place);
       if (decision.action !== 'allow') return asking(decision);
       if (!entry.isFile()) folders.add(place.real);
