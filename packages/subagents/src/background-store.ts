@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
 import { ConfigError, errorMessage, type Logger, type RunResult, silentLogger, ToolError } from '@reins/core';
+import { withFileLock } from './file-lock.ts';
 import { type BackgroundTask, BLANK_TASK, isActive, readTaskFile, writeTaskFile } from './task-file.ts';
 
 export interface BackgroundStoreOptions {
@@ -144,8 +145,12 @@ export class BackgroundStore {
   #save(deleted?: string): Promise<void> {
     this.#saving = this.#saving
       .then(async () => {
-        const stored = (await this.#read())?.filter(({ id }) => id !== deleted);
-        if (this.#path && stored) await writeTaskFile(this.#path, this.#withOwn(stored));
+        const path = this.#path;
+        if (!path) return;
+        await withFileLock(path, async () => {
+          const stored = (await this.#read())?.filter(({ id }) => id !== deleted);
+          if (stored) await writeTaskFile(path, this.#withOwn(stored));
+        });
       })
       .catch((error) => this.#logger.warn(`Background tasks could not be saved: ${errorMessage(error)}`));
     return this.#saving;

@@ -38,7 +38,7 @@ export function subagentsExtension({ agents = [], builtin = false, store }: Suba
     inherit: 'none',
     tools: [
       ...definitions.map((definition) => agentTool(definition, tasksOf)),
-      ...(tasksOf && definitions.length > 0 ? backgroundTools(tasksOf) : []),
+      ...(tasksOf ? backgroundTools(tasksOf) : []),
     ],
     commands: [agentCommand(definitions, tasksOf)],
     onEvent: (event, session) => sessions.get(session)?.observe(event),

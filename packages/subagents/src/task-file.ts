@@ -1,6 +1,5 @@
-import { dirname } from 'node:path';
 import { ConfigError, isRecord, type Usage } from '@reins/core';
-import { ensureStateDirectory, errorCode, readJsonObject, writeFileAtomic } from '@reins/node-kit';
+import { errorCode, readJsonObject, writeFileAtomic } from '@reins/node-kit';
 
 const STATUSES = ['pending', 'running', 'completed', 'failed', 'cancelled'] as const;
 
@@ -79,7 +78,7 @@ export async function writeTaskFile(path: string, tasks: readonly BackgroundTask
     version: TASK_FILE_VERSION,
     tasks: Object.fromEntries(tasks.map((task) => [task.id, toRecord(task)])),
   };
-  ensureStateDirectory(dirname(path));
+
   await writeFileAtomic(path, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600 });
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { silentLogger } from '@reins/core';
 import { createBackgroundStore } from '@reins/subagents';
@@ -224,4 +224,15 @@ describe('the task file', () => {
       expect(warn).toHaveBeenCalledWith(expect.stringContaining(path));
     },
   );
+});
+
+test("stores that share a file lose none of each other's tasks, and get past a dead writer's lock", async () => {
+  const path = join(scratchFolder(), 'background_tasks.json');
+  writeFileSync(`${path}.lock`, '');
+  utimesSync(`${path}.lock`, 0, 0);
+  const offices = [1, 2, 3, 4].map(() => withStore({ parent: [LAUNCH, WAIT, 'Done.'], child: ['Twelve.'] }, { path }));
+  await Promise.all(offices.map(({ agent }) => agent.run('Go')));
+  await Promise.all(offices.map(({ store }) => store.close()));
+  expect((await createBackgroundStore({ path }).list()).map(({ result }) => result)).toEqual(Array(4).fill('Twelve.'));
+  expect(existsSync(`${path}.lock`)).toBe(false);
 });

@@ -93,7 +93,8 @@ test('only what is turned on adds tools', () => {
       .map(({ name }) => name)
       .sort();
   const store = createBackgroundStore();
-  expect(names({ agents: [], store })).toEqual([]);
+  expect(names({ agents: [] })).toEqual([]);
+  expect(names({ agents: [], store })).toEqual(['cancel_background_agent', 'check_background_agent']);
   expect(names({ agents: [], builtin: true })).toEqual(['agent_codebase_investigator', 'agent_generalist']);
   expect(names({ store })).toEqual(['agent_back_office', 'cancel_background_agent', 'check_background_agent']);
   expect(Object.keys(toolsOf({})[0].parameters.properties)).toEqual(['task']);
