@@ -1,13 +1,11 @@
 import { type Command, type ExtensionSession, headOf } from '@reins/core';
-import { describeFault } from './faults.ts';
+import { describeFault, printable } from './faults.ts';
 import type { McpManager } from './manager.ts';
 import type { McpServerStatus } from './server.ts';
 
 const USAGE = 'list | tools [NAME] | reconnect NAME | login NAME | logout NAME';
 const SUMMARY_LENGTH = 80;
 const LIST_WAIT_MS = 1000;
-
-const printable = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
 function describeServer({ name, state, error, tools, trusted, warnings }: McpServerStatus): string {
   const facts = [

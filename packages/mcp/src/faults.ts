@@ -15,11 +15,11 @@ export class NotDelivered extends Error {
   }
 }
 
+export const printable = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+
 /** One short line that is safe for a terminal and a log, whatever a server put in it. */
 export function describeFault(error: unknown): string {
   const cause = error instanceof TypeError && error.cause ? ` (${errorMessage(error.cause)})` : '';
-  const line = clipText(redact(errorMessage(error) + cause), MOST_FAULT_LENGTH)
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim();
+  const line = printable(clipText(redact(errorMessage(error) + cause), MOST_FAULT_LENGTH));
   return /[.!?]$/.test(line) ? line : `${line}.`;
 }

@@ -74,6 +74,22 @@ test('an approval given to a new manager waits for its tool, and for no other se
   expect(peer.count('tools/call')).toBe(1);
 });
 
+test("so does an approval of a sub-agent's call", async () => {
+  const peer = stdioPeer();
+  const execute = async (_args, { spawn }) => (await spawn({ name: 'clerk', input: 'Act' })).output;
+  const tools = [{ name: 'delegate', description: 'Delegates.', parameters: { type: 'object' }, execute }];
+  const session = { sessionStore: inMemorySessionStore(), sessionId: 'one', tools };
+  const first = agentOn(await connected({ s: peer.config }), [calling('delegate'), calling('mcp_s_act')], {
+    ...session,
+    transport: { confirmTool: () => 'defer' },
+  });
+  const { pendingApprovals } = await first.agent.run('Go');
+  const manager = manage({ s: peer.config, stuck: gatedPeer({ timeout: 600 }).config }, { startupWaitMs: 0 });
+  const { agent } = agentOn(manager, ['Acted.', 'Done.'], session);
+  await agent.resume({ decisions: { [pendingApprovals[0].callId]: true } });
+  expect(peer.count('tools/call')).toBe(1);
+});
+
 test('a server that never starts fails at its timeout', async () => {
   const manager = await connected({ s: stdioPeer({ hang: 'start' }, { timeout: 0.1 }).config });
   expect(manager.status()).toMatchObject([{ state: 'failed', error: expect.stringContaining('within 0.1 s') }]);
