@@ -1,4 +1,5 @@
 export { Agent, type AgentCommand } from './agent.ts';
+export { checkOptionNames } from './check-options.ts';
 export {
   ConfigError,
   errorMessage,
