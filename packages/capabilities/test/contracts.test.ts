@@ -57,3 +57,8 @@ describe('the kits catch', () => {
     await expect(runCase(shellCases(broken), words)).rejects.toThrow('Contract broken');
   });
 });
+
+test('the local disk and shell refuse an option that they would not obey', () => {
+  expect(() => localFileSystem({ root: '/project' })).toThrow('{ confineTo }');
+  expect(() => localShell('/bin/dash')).toThrow('{ path }');
+});

@@ -1,4 +1,4 @@
-import { type Logger, ReinsError, silentLogger, type Tool } from '@reins/core';
+import { checkOptionNames, type Logger, ReinsError, silentLogger, type Tool } from '@reins/core';
 import type { Environment } from '@reins/node-kit';
 import type { McpServers } from './config.ts';
 import { describeFault } from './faults.ts';
@@ -53,6 +53,17 @@ export interface McpManager extends AsyncDisposable {
 
 /** Returns at once. The servers start in the background, in parallel. */
 export function createMcpManager(options: McpManagerOptions = {}): McpManager {
+  checkOptionNames('createMcpManager', options, [
+    'registry',
+    'servers',
+    'env',
+    'modelKeys',
+    'root',
+    'home',
+    'startupWaitMs',
+    'fetch',
+    'logger',
+  ]);
   const {
     registry,
     root,

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { ConfigError, errorMessage, isRecord, type Logger, silentLogger } from '@reins/core';
+import { ConfigError, checkOptionNames, errorMessage, isRecord, type Logger, silentLogger } from '@reins/core';
 import { readTextFile } from '@reins/node-kit';
 import type { ParseError } from 'jsonc-parser';
 import type { McpServerConfig, McpServers } from './config.ts';
@@ -27,6 +27,7 @@ export interface FileMcpRegistryOptions {
 
 /** Reads `~/.reins/mcp.json`, and then `.reins/mcp.json`, which can add servers and override none. */
 export function fileMcpRegistry(options: FileMcpRegistryOptions = {}): McpRegistry {
+  checkOptionNames('fileMcpRegistry', options, ['root', 'home', 'trustProject', 'logger']);
   const { root, home = homedir(), trustProject = true, logger = silentLogger } = options;
   const [userFile, projectFile] = [home, root ?? home].map((folder) => join(resolve(folder), '.reins', 'mcp.json')) as [
     string,

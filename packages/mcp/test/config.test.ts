@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { silentLogger } from '@reins/core';
-import { fileMcpRegistry, inMemoryMcpRegistry } from '@reins/mcp';
+import { createMcpManager, fileMcpRegistry, inMemoryMcpRegistry } from '@reins/mcp';
 import { mcpRegistryContract } from '@reins/mcp/testing';
 import { describe, expect, test } from 'vitest';
 import { httpPeer } from './peers/http-server.ts';
@@ -123,4 +123,9 @@ describe('an entry', () => {
     ]);
     expect(requests).toEqual([]);
   });
+});
+
+test('a registry or a path in place of the options is refused', () => {
+  expect(() => createMcpManager(inMemoryMcpRegistry())).toThrow('has no option listServers');
+  expect(() => fileMcpRegistry('/project')).toThrow('needs an object');
 });

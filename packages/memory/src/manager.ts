@@ -1,4 +1,4 @@
-import { errorMessage, type Logger, silentLogger } from '@reins/core';
+import { checkOptionNames, errorMessage, type Logger, silentLogger } from '@reins/core';
 import { draftRecord, type MemoryInput, normalizeKey } from './draft.ts';
 import { inMemoryMemoryStore } from './in-memory-store.ts';
 import { MEMORY_SCOPES, type MemoryQuery, type MemoryRecord, type MemoryScope, type MemoryStore } from './store.ts';
@@ -43,6 +43,7 @@ function distinct(records: MemoryRecord[]): MemoryRecord[] {
 }
 
 export function createMemoryManager(options: MemoryManagerOptions = {}): MemoryManager {
+  checkOptionNames('createMemoryManager', options, ['project', 'user', 'logger']);
   const { project = inMemoryMemoryStore(), user, logger = silentLogger } = options;
   const storesFor = (scope?: MemoryScope) => (user && scope !== 'project' ? [project, user] : [project]);
   let lastSave = 0;

@@ -117,3 +117,7 @@ describe.each([
     await fc.assert(findsItself, { seed: 5, numRuns: 150 });
   });
 });
+
+test('a store given in place of the options is refused, since nothing would be saved in it', () => {
+  expect(() => createMemoryManager(inMemoryMemoryStore())).toThrow('{ project, user, logger }');
+});

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import {
   ConfigError,
+  checkOptionNames,
   errorMessage,
   type PermissionDecision,
   type PermissionEngine,
@@ -83,8 +84,7 @@ function checkOptions(options: PermissionEngineOptions): void {
   if (typeof options?.root !== 'string' || !options.root) {
     throw new ConfigError('createPermissionEngine needs root, the working directory.');
   }
-  const stray = Object.keys(options).find((key) => !OPTIONS.includes(key));
-  if (stray) throw new ConfigError(`createPermissionEngine has no option ${stray}. It takes ${OPTIONS.join(', ')}.`);
+  checkOptionNames('createPermissionEngine', options, OPTIONS);
   if (options.rules !== undefined && options.userRoot !== undefined) {
     throw new ConfigError('Give createPermissionEngine either rules or userRoot, not both.');
   }

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ConfigError, errorMessage, type Logger, ReinsError, silentLogger } from '@reins/core';
+import { ConfigError, checkOptionNames, errorMessage, type Logger, ReinsError, silentLogger } from '@reins/core';
 import { isMissing, readSkillFile, type SkillFile } from './skill-file.ts';
 import { isNamed, readDisabled, writeDisabled } from './skills-config.ts';
 
@@ -76,6 +76,7 @@ async function discover(roots: readonly Root[], configPath: string | undefined):
 
 /** Touches no file until it is loaded. Many agents can share one. */
 export function createSkillManager(options: SkillManagerOptions = {}): SkillManager {
+  checkOptionNames('createSkillManager', options, ['root', 'home', 'bundled', 'logger']);
   const { root, logger = silentLogger } = options;
   const roots = rootsOf(options);
   const configPath = root && resolve(root, '.reins/skills_config.json');

@@ -111,3 +111,7 @@ test('a name in the config counts whatever its case or padding', async () => {
   await manager.setEnabled('a', true);
   expect((await manager.reload()).skills).toMatchObject([{ enabled: true }]);
 });
+
+test('an unknown option is refused', () => {
+  expect(() => createSkillManager({ workingDirectory: '/project' })).toThrow('has no option workingDirectory');
+});

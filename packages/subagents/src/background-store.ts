@@ -1,6 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
-import { ConfigError, errorMessage, type Logger, type RunResult, silentLogger, ToolError } from '@reins/core';
+import {
+  ConfigError,
+  checkOptionNames,
+  errorMessage,
+  type Logger,
+  type RunResult,
+  silentLogger,
+  ToolError,
+} from '@reins/core';
 import { withFileLock } from './file-lock.ts';
 import { type BackgroundTask, BLANK_TASK, isActive, readTaskFile, writeTaskFile } from './task-file.ts';
 
@@ -18,6 +26,7 @@ const FINISHED_TASKS_KEPT = 50;
 
 /** Touches no file until it is used. */
 export function createBackgroundStore(options: BackgroundStoreOptions = {}): BackgroundStore {
+  checkOptionNames('createBackgroundStore', options, ['path', 'maxConcurrent', 'logger']);
   return new BackgroundStore(options);
 }
 

@@ -236,3 +236,7 @@ test("stores that share a file lose none of each other's tasks, and get past a d
   expect((await createBackgroundStore({ path }).list()).map(({ result }) => result)).toEqual(Array(4).fill('Twelve.'));
   expect(existsSync(`${path}.lock`)).toBe(false);
 });
+
+test('a path in place of the options is refused', () => {
+  expect(() => createBackgroundStore('tasks.json')).toThrow('needs an object');
+});

@@ -1,7 +1,7 @@
 import type { Dirent, Stats } from 'node:fs';
 import { access, constants, lchown, lstat, open, readdir, stat, unlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { ConfigError } from '@reins/core';
+import { ConfigError, checkOptionNames } from '@reins/core';
 import { errorCode, writeFileAtomic } from '@reins/node-kit';
 import type { FileInfo, FileSystem } from '../ports/file-system.ts';
 import { fileError, ignoreMissing } from './errors.ts';
@@ -12,7 +12,9 @@ import { realPath } from './real-path.ts';
  * This machine's disk, searched with ripgrep. With `confineTo` (Linux only) nothing outside that folder can be read
  * or written, whatever a rule allows and whatever another process does meanwhile; ripgrep is then not used.
  */
-export function localFileSystem({ confineTo }: { confineTo?: string } = {}): FileSystem {
+export function localFileSystem(options: { confineTo?: string } = {}): FileSystem {
+  checkOptionNames('localFileSystem', options, ['confineTo']);
+  const { confineTo } = options;
   if (confineTo === undefined) {
     const disk = through(openGateway);
     return { ...disk, search: async (query) => (await import('./ripgrep.ts')).ripgrep(disk, query) };

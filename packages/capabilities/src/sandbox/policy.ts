@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { ConfigError } from '@reins/core';
+import { ConfigError, checkOptionNames } from '@reins/core';
 import { ensureStateDirectory } from '@reins/node-kit';
 import { ignoreMissing } from '../disk/errors.ts';
 import { realPath } from '../disk/real-path.ts';
@@ -72,10 +72,8 @@ export function createSandboxPolicy(options: SandboxOptions = {}): SandboxPolicy
 }
 
 function checkedProfile(options: SandboxOptions) {
-  const { profile = 'workspace-write-no-network', workspaceRoot, home, hide = [], program, ...rest } = options;
-  const [unknown] = Object.keys(rest);
-  if (unknown)
-    throw new ConfigError(`${unknown} is not a sandbox option: use profile, workspaceRoot, home, hide or program.`);
+  checkOptionNames('createSandboxPolicy', options, ['profile', 'workspaceRoot', 'home', 'hide', 'program']);
+  const { profile = 'workspace-write-no-network', hide = [], program } = options;
   if (!Object.hasOwn(PROFILES, profile)) {
     throw new ConfigError(
       `${JSON.stringify(profile)} is not a sandbox profile: use ${Object.keys(PROFILES).join(', ')}.`,

@@ -4,7 +4,7 @@ import { closeSync, existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Readable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { ConfigError, errorMessage, ToolError } from '@reins/core';
+import { ConfigError, checkOptionNames, errorMessage, ToolError } from '@reins/core';
 import { endProcessGroup } from '@reins/node-kit';
 import type { ShellExecutor, ShellJob, ShellRequest, ShellResult } from '../ports/shell-executor.ts';
 import { OutputBuffer } from './output-buffer.ts';
@@ -15,7 +15,9 @@ const DRAIN_MS = 250;
 const BASH_PATHS = ['/bin/bash', '/usr/bin/bash', '/usr/local/bin/bash'];
 
 /** Runs each command in a process group of its own. `path` names a POSIX shell; the default is bash, else sh. */
-export function localShell({ path }: { path?: string } = {}): ShellExecutor {
+export function localShell(options: { path?: string } = {}): ShellExecutor {
+  checkOptionNames('localShell', options, ['path']);
+  const { path } = options;
   if (path !== undefined && !isAbsolute(path)) throw new ConfigError(`The shell's path must be absolute: ${path}`);
   async function start(request: ShellRequest): Promise<ShellJob> {
     const [{ spawn }, { outputPipes }] = await Promise.all([import('node:child_process'), import('./pipes.ts')]);

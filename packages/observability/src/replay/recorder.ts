@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import {
   type Command,
   ConfigError,
+  checkOptionNames,
   type Extension,
   type ExtensionSession,
   errorMessage,
@@ -133,9 +134,8 @@ export function createReplayRecorder({ root, config, logger = silentLogger }: Re
 }
 
 function checkConfig(config: ReplayConfig | null | undefined): Required<ReplayConfig> {
-  const { enabled = false, maxInstances = 20, ...rest } = config ?? {};
-  const [unknown] = Object.keys(rest);
-  if (unknown) throw new ConfigError(`"${unknown}" is not a replay setting: use enabled and maxInstances.`);
+  checkOptionNames('The replay configuration', config ?? {}, ['enabled', 'maxInstances']);
+  const { enabled = false, maxInstances = 20 } = config ?? {};
   if (typeof enabled !== 'boolean') throw new ConfigError('The replay setting enabled must be true or false.');
   if (!Number.isInteger(maxInstances) || maxInstances < 1) {
     throw new ConfigError('The replay setting maxInstances must be a whole number, 1 or more.');
