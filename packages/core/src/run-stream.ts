@@ -1,3 +1,4 @@
+import { ReinsError } from './errors.ts';
 import type { AgentEvent } from './events.ts';
 import type { Untyped } from './json.ts';
 import type { RunResult } from './result.ts';
@@ -9,6 +10,7 @@ export interface RunStream<Output = string, Context = Untyped> extends AsyncIter
 }
 
 const MOST_UNREAD_OUTPUT = 64 * 1024;
+const MOST_UNREAD_CHARACTERS = 16_000_000;
 
 /** Unread deltas are joined, so a slow reader costs the text itself and not an event for each piece. */
 function joined(last: AgentEvent | undefined, event: AgentEvent): AgentEvent | undefined {
@@ -19,17 +21,39 @@ function joined(last: AgentEvent | undefined, event: AgentEvent): AgentEvent | u
     : undefined;
 }
 
+/** Unread events. They are weighed only between steps, so that a reader who keeps up pays nothing for it. */
+class Backlog {
+  readonly events: AgentEvent[] = [];
+  hasOverflowed = false;
+  #weighed = 0;
+  #characters = 0;
+
+  add(event: AgentEvent): void {
+    if (this.hasOverflowed) return;
+    const merged = joined(this.events.at(-1), event);
+    if (merged) this.events.pop();
+    this.events.push(merged ?? event);
+    if (event.type !== 'model_call_started') return;
+    this.#characters += JSON.stringify(this.events.slice(this.#weighed)).length;
+    this.#weighed = this.events.length;
+    this.hasOverflowed = this.#characters > MOST_UNREAD_CHARACTERS;
+  }
+
+  take(): AgentEvent[] {
+    this.#weighed = this.#characters = 0;
+    return this.events.splice(0);
+  }
+}
+
 export function streamRun<Output>(
   start: (listener: (event: AgentEvent) => void) => Promise<RunResult<Output>>,
   cancel: () => void,
 ): RunStream<Output> {
-  let unread: AgentEvent[] = [];
+  const unread = new Backlog();
   let ended = false;
   let wake: (() => void) | undefined;
   const result = start((event) => {
-    const merged = joined(unread.at(-1), event);
-    if (merged) unread.pop();
-    unread.push(merged ?? event);
+    unread.add(event);
     wake?.();
   });
   const end = () => {
@@ -40,12 +64,12 @@ export function streamRun<Output>(
 
   async function* read() {
     try {
-      while (unread.length || !ended) {
-        if (!unread.length) await new Promise<void>((resolve) => (wake = resolve));
-        const batch = unread;
-        unread = [];
-        yield* batch;
+      while (unread.events.length || !ended) {
+        if (!unread.events.length) await new Promise<void>((resolve) => (wake = resolve));
+        yield* unread.take();
       }
+      if (unread.hasOverflowed)
+        throw new ReinsError('event_queue_overflow', 'The reader fell too far behind. The run went on: see `result`.');
     } finally {
       if (!ended) cancel();
       await result;

@@ -152,8 +152,18 @@ export class Runtime {
 
   reportFailure(who: string, error: unknown, onFailure?: () => void): void {
     onFailure?.();
+    this.#log('warn', `${who} failed, and the agent went on`, errorMessage(error));
+  }
+
+  /** For code that was handed a call or a request. Its message may quote them, so only a debug log gets that. */
+  reportPrivateFailure(who: string, error: unknown): void {
+    this.reportFailure(who, error instanceof Error ? error.name : typeof error);
+    this.#log('debug', `${who} failed`, errorMessage(error));
+  }
+
+  #log(level: 'warn' | 'debug', message: string, error: string): void {
     try {
-      this.logger.warn(`${who} failed, and the agent went on`, { error: errorMessage(error) });
+      this.logger[level](message, { error });
     } catch {
       // Nowhere is left to report it.
     }

@@ -60,7 +60,7 @@ export class SessionHandle implements ExtensionSession {
   setState(name: string, value: Json): Promise<void> {
     const { journal } = this.#runtime;
     const entry = { type: 'extension_state', scope: this.#scope, name, value: copyJson(value) } as const;
-    return journal.lease ? journal.commit(entry) : journal.holding(() => journal.commit(entry));
+    return journal.isHeld ? journal.commit(entry) : journal.holding(() => journal.commit(entry));
   }
 
   notify(message: string): void {

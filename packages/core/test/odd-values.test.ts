@@ -1,5 +1,5 @@
 import { runInNewContext } from 'node:vm';
-import { ConfigError, toolContent } from '@reins/core';
+import { ConfigError, silentLogger, toolContent } from '@reins/core';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { call, calling, setUp, spy } from './support.ts';
@@ -60,4 +60,27 @@ test('an approval holds for a schema with both a transform and a fresh default',
 
 test('a schema from another realm is a schema', () => {
   expect(spy('read', { parameters: runInNewContext("({ type: 'object' })") }).name).toBe('read');
+});
+
+test("a host's error that quotes a call's arguments reaches the log only at debug level", async () => {
+  const lines = { warn: [], debug: [] };
+  const keep =
+    (level) =>
+    (_message, { error }) =>
+      lines[level].push(error);
+  const fail = ({ card }) => Promise.reject(new RangeError(`No card ${card}`));
+  const { agent } = setUp([calling(call('read', { card: 1 }), call('pay', { card: 2 }))], {
+    tools: [spy('read'), spy('pay', { sideEffect: true, execute: fail, reconcile: fail })],
+    authorize: ({ name, arguments: args }) => name === 'pay' || fail(args),
+    logger: { ...silentLogger, warn: keep('warn'), debug: keep('debug') },
+  });
+  await agent.run('Go');
+  expect(lines).toEqual({ warn: ['RangeError', 'RangeError'], debug: ['No card 1', 'No card 2'] });
+});
+
+test("a client's text part with no text is left out", async () => {
+  const reply = (...content) => ({ content: [{ type: 'text', text: null }, ...content], finish: 'stop' });
+  const replies = [reply({ type: 'tool_call', name: 'read', arguments: '' }), reply({ type: 'text', text: 'Done.' })];
+  const llmClient = { provider: 'own', model: 'm', origin: 'own', generate: async () => replies.shift() };
+  expect((await setUp([], { llmClient, tools: [spy('read')] }).agent.run('Go')).output).toBe('Done.');
 });

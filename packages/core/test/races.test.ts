@@ -77,3 +77,31 @@ test("a logger that fails while reporting a listener's failure does not stop the
   const { agent } = setUp(['Fine.'], { logger: { ...silentLogger, warn: fail }, transport: { emit: fail } });
   expect((await agent.run('Go', { observe: async () => fail() })).output).toBe('Fine.');
 });
+
+test('a stream that nobody reads stops keeping events, says so, and lets the run finish', async () => {
+  const steps = () =>
+    Array.from({ length: 30 }, (_, n) => ({ text: 'x'.repeat(400_000), calls: [call('read', { n })] }));
+  const start = () => setUp([...steps(), 'Done.'], { tools: [spy('read')], maxContextTokens: 1e8 }).agent.stream('Go');
+  expect((await Array.fromAsync(start())).at(-1)).toMatchObject({ type: 'turn_end', output: 'Done.' });
+
+  const unread = start();
+  expect((await unread.result).output).toBe('Done.');
+  await expect(Array.fromAsync(unread)).rejects.toMatchObject({ code: 'event_queue_overflow' });
+});
+
+test('state that an extension saves just as its run lets the session go is kept', async () => {
+  const sessionStore = inMemorySessionStore();
+  const append = sessionStore.append.bind(sessionStore);
+  const saves = [];
+  let handle;
+  sessionStore.append = async (lease, batch) => {
+    const [{ type, value }] = batch.entries;
+    await new Promise(setImmediate);
+    if (type === 'turn_ended' || value === 1) saves.push(handle.setState('count', saves.length + 1));
+    return append(lease, batch);
+  };
+  const { agent } = setUp(['Fine.'], { sessionStore, extensions: [{ name: 'count', start: (own) => (handle = own) }] });
+  await agent.run('Go');
+  await Promise.all(saves);
+  expect((await sessionStore.read(agent.sessionId)).at(-1)).toMatchObject({ name: 'count', value: 2 });
+});

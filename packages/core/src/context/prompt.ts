@@ -31,7 +31,7 @@ export async function reminderOf(turn: Turn): Promise<string | undefined> {
       if (text) sections.push(text);
     } catch (error) {
       turn.signal.throwIfAborted();
-      turn.runtime.reportFailure(extension.name, error);
+      turn.runtime.reportPrivateFailure(extension.name, error);
     }
   }
   if (!sections.length) return undefined;

@@ -42,6 +42,11 @@ export class Journal {
     }
   }
 
+  /** Whether a commit made now is ahead of the lease's release. */
+  get isHeld(): boolean {
+    return this.lease !== undefined && this.#holds > 0;
+  }
+
   /** Reads what other owners have written. Resolves to whether one of them holds the session now. */
   refresh(): Promise<boolean> {
     return this.#inOrder(async () => !this.lease && this.#catchUp());

@@ -91,7 +91,7 @@ async function ask(
   } catch (error) {
     turn.signal.throwIfAborted();
     if (signal.aborted) return { approve: false, note: 'The approval expired before anyone answered.' };
-    turn.runtime.reportFailure('confirmTool', error);
+    turn.runtime.reportPrivateFailure('confirmTool', error);
     return { approve: false, note: 'The question could not be put to anyone.' };
   } finally {
     unlink();

@@ -121,6 +121,6 @@ async function remember(turn: Turn, call: GatedCall, action: 'allow' | 'deny'): 
   try {
     await turn.wait(turn.runtime.options.permissionEngine?.remember?.(call, action));
   } catch (error) {
-    turn.runtime.reportFailure('Remembering a decision', error);
+    turn.runtime.reportPrivateFailure('Remembering a decision', error);
   }
 }

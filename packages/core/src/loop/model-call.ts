@@ -42,7 +42,7 @@ export async function callModel(turn: Turn, prompt: Prompt): Promise<Reply> {
     const usage = isCounted(reported) ? reported : undefined;
     const message: AssistantMessage = {
       role: 'assistant',
-      content: content.map((part) => adoptPart(turn, part)),
+      content: content.flatMap((part) => adoptPart(turn, part)),
       origin: client.origin,
     };
     const { durationMs, firstTokenMs } = stream;
@@ -75,8 +75,9 @@ function isCounted(usage: LlmReply['usage']): usage is ReportedUsage {
   return usage !== undefined && usage?.inputTokens >= 0 && usage.outputTokens >= 0;
 }
 
-function adoptPart(turn: Turn, part: ReplyPart): AssistantPart {
-  if (part.type !== 'tool_call') return part;
+function adoptPart(turn: Turn, part: ReplyPart): AssistantPart | [] {
+  // A wire's `content: null`, passed on by a host's own client, would fail every later request.
+  if (part.type !== 'tool_call') return typeof part.text === 'string' ? part : [];
   const name = turn.toolset ? repairName(part.name, turn.toolset) : part.name;
   return { ...part, id: newId('call'), name, ...parseArguments(part.arguments) };
 }

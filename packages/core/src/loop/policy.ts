@@ -63,7 +63,7 @@ async function askHost(turn: Turn, call: GatedCall): Promise<Verdict | undefined
   } catch (error) {
     turn.signal.throwIfAborted();
     // The error is the host's own, and may say more than the model should know.
-    turn.runtime.reportFailure('authorize', error);
+    turn.runtime.reportPrivateFailure('authorize', error);
     return { action: 'deny', source, reason: "The host's policy could not be checked." };
   }
 }

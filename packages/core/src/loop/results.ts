@@ -71,7 +71,7 @@ export async function reviseResult(turn: Turn, call: GatedCall, result: ToolResu
       if (replacement?.content)
         revised = { content: checkedContent(replacement.content), isError: replacement.isError };
     } catch (error) {
-      if (!turn.signal.aborted) turn.runtime.reportFailure(extension.name, error);
+      if (!turn.signal.aborted) turn.runtime.reportPrivateFailure(extension.name, error);
     }
   }
   return { content: capped(revised.content), isError: revised.isError };

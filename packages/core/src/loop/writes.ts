@@ -175,7 +175,7 @@ async function reconcile(turn: Turn, tool: CompiledTool, write: Write) {
     const context = { ...turn.scopeOf(write.callId), context: write.context, signal, idempotencyKey: write.key };
     return args && (await untilAborted(tool.tool.reconcile(args.value, context), signal));
   } catch (error) {
-    if (!turn.signal.aborted) turn.runtime.reportFailure(`Reconciling ${write.name}`, error);
+    if (!turn.signal.aborted) turn.runtime.reportPrivateFailure(`Reconciling ${write.name}`, error);
     return undefined;
   } finally {
     unlink();
