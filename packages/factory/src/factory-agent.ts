@@ -8,7 +8,7 @@ import {
   type Untyped,
 } from '@reins/core';
 import type { ReplayConfig, ReplayRecorder } from '@reins/observability';
-import { refuseReservedName } from './check-options.ts';
+import { checkValues, MODEL_RULES, refuseReservedName } from './check-options.ts';
 import { readProjectSettings } from './discovery/project-settings.ts';
 import { createLlmClient, modelOptionsOf } from './llm-client.ts';
 import type { ModelOptions, ProviderOptions } from './options.ts';
@@ -57,6 +57,8 @@ export class FactoryAgent<Context = Untyped> extends Agent<Context> {
 
   /** What is left out stays as it is, except that a key never follows to another endpoint. */
   async setProvider(provider: Partial<ProviderOptions>): Promise<void> {
+    // Were a misspelt baseUrl passed over, the new key would go to the old endpoint.
+    checkValues(provider, MODEL_RULES);
     const switching = Promise.resolve(this.#wiring.switching).then(() =>
       this.#switchProvider(modelOptionsOf(provider)),
     );
