@@ -86,7 +86,7 @@ export class OpenSessions {
       throw new AcpError('invalidParams', `cwd must be the absolute path of a folder, and "${cwd}" is not.`);
     const outbox = new Outbox((update) => client.notify('session/update', { sessionId, update }));
     const view = new SessionView(cwd, (update) => outbox.send(update));
-    const editor = editorTransport(client, sessionId, view, outbox, this.#context);
+    const editor = editorTransport(client, sessionId, view, outbox);
     let session: Session | undefined;
     const transport: Transport = {
       ...editor,
