@@ -1,9 +1,8 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { sep } from 'node:path';
+import { pathWithin } from '@reins/node-kit';
 
-/** Whether `path` is `folder` or lies under it. It compares names, so resolve symlinks first. */
 export function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
+  return pathWithin(folder, path) !== undefined;
 }
 
 export function slashed(path: string): string {

@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { ConfigError, errorMessage } from '@reins/core';
-import { errorCode } from '@reins/node-kit';
+import { isMissing } from '@reins/node-kit';
 import { compileRules, type PermissionRule } from './rules.ts';
 import { fieldsOf, PermissionConfigError } from './validation.ts';
 
@@ -48,7 +48,7 @@ function isAbsent(path: string): boolean {
     lstatSync(path);
     return false;
   } catch (error) {
-    return errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
+    return isMissing(error);
   }
 }
 

@@ -1,5 +1,6 @@
-import { BlockList, isIP } from 'node:net';
-import { ConfigError, type PermissionDecision } from '@reins/core';
+import { isIP } from 'node:net';
+import type { PermissionDecision } from '@reins/core';
+import { addressRanges } from '@reins/node-kit';
 import { byPreset, byRule, fullAccess, type Policy, quote } from './decisions.ts';
 import { hostOf } from './hosts.ts';
 import { isGuard, matches, rulesFor } from './rules.ts';
@@ -9,31 +10,15 @@ const PRIVATE_RANGES = [
   ...['::/96', 'fc00::/7', 'fe80::/10', 'fec0::/10'],
 ];
 
-const familyOf = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
-
-function rangeList(ranges: readonly string[]): BlockList {
-  const list = new BlockList();
-  for (const range of ranges) {
-    const [, address = '', bits] = /^([^/]+)(?:\/(\d+))?$/.exec(range.trim()) ?? [];
-    try {
-      if (bits === undefined) list.addAddress(address, familyOf(address));
-      else list.addSubnet(address, Number(bits), familyOf(address));
-    } catch (cause) {
-      throw new ConfigError(`allowCidrs: ${JSON.stringify(range)} is not a range such as 10.0.0.0/8.`, { cause });
-    }
-  }
-  return list;
-}
-
 /** Goes by the host as written. What a name resolves to is for the fetch tool to check. */
 export function privateHostTest(allowCidrs: readonly string[]): (host: string) => boolean {
-  const exempt = allowCidrs.length ? rangeList(allowCidrs) : undefined;
-  let privateRanges: BlockList | undefined;
+  const isExempt = allowCidrs.length ? addressRanges(allowCidrs) : undefined;
+  let isPrivate: ((address: string) => boolean) | undefined;
   return (host) => {
     const address = `.${host}`.endsWith('.localhost') ? '127.0.0.1' : host.replace(/^\[|\]$/g, '');
     if (!isIP(address)) return false;
-    privateRanges ??= rangeList(PRIVATE_RANGES);
-    return privateRanges.check(address, familyOf(address)) && !exempt?.check(address, familyOf(address));
+    isPrivate ??= addressRanges(PRIVATE_RANGES);
+    return isPrivate(address) && !isExempt?.(address);
   };
 }
 

@@ -1,8 +1,9 @@
 import { basename, join, posix, resolve } from 'node:path';
 import type { PermissionDecision } from '@reins/core';
+import { pathWithin } from '@reins/node-kit';
 import { byFloor, byPreset, byRule, fullAccess, type Policy, quote, strictest } from './decisions.ts';
 import { isGuard, matches, type Rule, rulesFor } from './rules.ts';
-import { type Place, pathWithin, type Workspace } from './workspace.ts';
+import type { Place, Workspace } from './workspace.ts';
 
 export interface FileAccess {
   kind: 'read' | 'write';

@@ -1,7 +1,7 @@
 import { readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import type { Awaitable } from '@reins/core';
-import { errorCode } from '@reins/node-kit';
+import { errorCode, pathWithin } from '@reins/node-kit';
 
 /** Resolves symlinks. For a path that does not exist it may give `undefined`, or throw with the code `ENOENT`. */
 export type RealPath = (path: string) => Awaitable<string | undefined>;
@@ -17,13 +17,6 @@ export interface Place {
 export const LONGEST_PATH = 4096;
 const MOST_LINKS = 40;
 const NOT_THERE: readonly unknown[] = ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'EACCES'];
-
-/** `path` from `folder`, or `undefined` when it is not under it. The folder itself is `.`. */
-export function pathWithin(folder: string, path: string): string | undefined {
-  const segments = relative(folder, path).split(sep);
-  const within = segments.join('/');
-  return segments[0] === '..' || isAbsolute(within) ? undefined : within || '.';
-}
 
 export class Workspace {
   readonly root: string;

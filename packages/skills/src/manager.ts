@@ -2,7 +2,8 @@ import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ConfigError, checkOptionNames, errorMessage, type Logger, ReinsError, silentLogger } from '@reins/core';
-import { isMissing, readSkillFile, type SkillFile } from './skill-file.ts';
+import { isMissing } from '@reins/node-kit';
+import { readSkillFile, type SkillFile } from './skill-file.ts';
 import { isNamed, readDisabled, writeDisabled } from './skills-config.ts';
 
 export interface Skill extends SkillFile {

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ConfigError, headOf } from '@reins/core';
-import { errorCode, parseYamlObject, readTextFile, splitFrontMatter } from '@reins/node-kit';
+import { isMissing, parseYamlObject, readTextFile, splitFrontMatter } from '@reins/node-kit';
 
 export interface SkillFile {
   name: string;
@@ -17,8 +17,6 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,63}$/u;
 const RESOURCE_FOLDERS = ['references', 'assets', 'scripts'];
 const MOST_RESOURCES = 50;
 const MOST_RESOURCE_FOLDERS = 200;
-
-export const isMissing = (error: unknown) => errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
 
 /** `undefined` when there is no such file. A broken one rejects, naming the file and the fault. */
 export async function readSkillFile(path: string): Promise<SkillFile | undefined> {

@@ -1,4 +1,4 @@
-import { errorCode } from '@reins/node-kit';
+import { errorCode, isMissing } from '@reins/node-kit';
 
 const MEANINGS = {
   ENOENT: 'it does not exist',
@@ -33,5 +33,5 @@ export function meaningOf(error: unknown): string | undefined {
 
 /** For `catch`: a missing path gives `undefined`. */
 export function ignoreMissing(error: unknown): undefined {
-  if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR') throw error;
+  if (!isMissing(error)) throw error;
 }

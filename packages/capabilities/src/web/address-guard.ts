@@ -1,5 +1,6 @@
-import { BlockList, isIP } from 'node:net';
-import { ConfigError, ToolError } from '@reins/core';
+import { isIP } from 'node:net';
+import { ToolError } from '@reins/core';
+import { addressRanges } from '@reins/node-kit';
 
 /** A host name's IP addresses. */
 export type Resolver = (hostname: string) => Promise<readonly string[]>;
@@ -15,20 +16,11 @@ const SPECIAL_IPV4 = [
 // All but 2000::/3, which shuts out loopback, local and IPv4-embedding forms at once; then the exceptions within it.
 const SPECIAL_IPV6 = ['::/3', '4000::/2', '8000::/1', '2001::/23', '2001:db8::/32', '2002::/16', '3fff::/20'];
 
-const familyOf = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
-
-/** One list for each family, since a `BlockList` would match IPv4 addresses against `::/3`. */
+/** One test for each family, since the mapped form of every IPv4 address lies in `::/3`. */
 function rangeTest(cidrs: readonly string[]): (address: string) => boolean {
-  const lists = { ipv4: new BlockList(), ipv6: new BlockList() };
-  for (const cidr of cidrs) {
-    const [, address = '', bits] = /^([^/]+)(?:\/(\d{1,3}))?$/.exec(cidr.trim()) ?? [];
-    const family = familyOf(address);
-    const width = family === 'ipv6' ? 128 : 32;
-    if (!isIP(address) || Number(bits) > width)
-      throw new ConfigError(`"${cidr}" is not an address range such as 10.0.0.0/8.`);
-    lists[family].addSubnet(address, Number(bits ?? width), family);
-  }
-  return (address) => lists[familyOf(address)].check(address, familyOf(address));
+  const inIpv4 = addressRanges(cidrs.filter((cidr) => !cidr.includes(':')));
+  const inIpv6 = addressRanges(cidrs.filter((cidr) => cidr.includes(':')));
+  return (address) => (isIP(address) === 6 ? inIpv6 : inIpv4)(address);
 }
 
 const systemResolver: Resolver = async (hostname) => {

@@ -1,8 +1,9 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { PermissionDecision } from '@reins/core';
+import { pathWithin } from '@reins/node-kit';
 import { byFloor, quote } from '../decisions.ts';
 import { isBlockDevice } from '../files.ts';
-import { LONGEST_PATH, pathWithin, type Workspace } from '../workspace.ts';
+import { LONGEST_PATH, type Workspace } from '../workspace.ts';
 import { type Arguments, hasOption, readArguments } from './options.ts';
 import type { CommandStep, Folders } from './steps.ts';
 import { joinWords, literalWord, programOf, type Word } from './words.ts';

@@ -1,10 +1,11 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { PermissionDecision } from '@reins/core';
+import { pathWithin } from '@reins/node-kit';
 import { byPreset, type Policy, quote } from '../decisions.ts';
 import { type FileAccess, judgePlace, LIST, READ, rootsOf, rulesOn, WRITE } from '../files.ts';
 import { isGuard } from '../rules.ts';
-import { LONGEST_PATH, type Place, pathWithin } from '../workspace.ts';
+import { LONGEST_PATH, type Place } from '../workspace.ts';
 import type { Looks } from './safe-commands.ts';
 import type { CommandStep, Folders } from './steps.ts';
 import { literalWord, programOf, type Word } from './words.ts';
