@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inMemorySessionStore } from '@reins/core';
 import { expect, test, vi } from 'vitest';
@@ -84,6 +84,8 @@ test("so does an approval of a sub-agent's call", async () => {
     transport: { confirmTool: () => 'defer' },
   });
   const { pendingApprovals } = await first.agent.run('Go');
+  const frozen = JSON.parse(readFileSync(join(import.meta.dirname, 'fixtures/journal-state-v1.json'), 'utf8'));
+  expect(await session.sessionStore.read('one')).toContainEqual(expect.objectContaining(frozen));
   const manager = manage({ s: peer.config, stuck: gatedPeer({ timeout: 600 }).config }, { startupWaitMs: 0 });
   const { agent } = agentOn(manager, ['Acted.', 'Done.'], session);
   await agent.resume({ decisions: { [pendingApprovals[0].callId]: true } });
