@@ -2,14 +2,12 @@ import { fstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { ConfigError, errorMessage } from '@reins/core';
-import { buildFromEnvironment, loadPlugin } from '@reins/factory';
+import { type BuildProject, buildFromEnvironment, loadPlugin, type Project } from '@reins/factory';
 import {
-  type BuildProject,
   EXIT,
   formatDiagnostics,
   inert,
   jsonLine,
-  type Project,
   parseRunSpec,
   type RunSpec,
   readPipedInput,
@@ -180,7 +178,7 @@ async function specOf({ action, flags }: Arguments): Promise<RunSpec | undefined
 
 function builderOf(plugin: string | undefined, given: Project | BuildProject | undefined): BuildProject | undefined {
   if (plugin && given) throw new ConfigError('This program has its own project, so it takes no --plugin.');
-  if (plugin) return (root) => loadPlugin(plugin, root);
+  if (plugin) return async (root) => (await loadPlugin(plugin))(root);
   return typeof given === 'function' ? given : given && (() => given);
 }
 

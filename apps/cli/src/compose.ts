@@ -3,17 +3,18 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { ConfigError, type LlmClient, type Transport } from '@reins/core';
 import {
+  type BuildProject,
   buildFromEnvironment,
   type DiscoveredSettings,
   discoverSettings,
   type EnvironmentOptions,
+  openProject,
 } from '@reins/factory';
 import {
-  type BuildProject,
   isFolderTrusted,
+  localProject,
   type OpenedAgent,
   type OpenRequest,
-  openProject,
   parsePermissionMode,
   type RunSpec,
 } from '@reins/terminal';
@@ -41,7 +42,7 @@ export async function prepare(
 ): Promise<Setup> {
   const { root, warn } = request;
   const mode = flags['permission-mode'];
-  const project = buildProject && (await openProject(buildProject, root, warn));
+  const project = buildProject && localProject(await openProject(buildProject, root), warn);
   const options: EnvironmentOptions = {
     workingDirectory: root,
     model: flags.model ?? spec?.model,

@@ -1,4 +1,4 @@
-import type { BuildProject, Project } from '@reins/terminal';
+import type { BuildProject, Project } from '@reins/factory';
 import { type Arguments, parseArguments } from './arguments.ts';
 import { HELP } from './help.ts';
 
@@ -11,9 +11,10 @@ async function dispatch(argv: readonly string[], project: Project | BuildProject
   try {
     parsed = parseArguments(argv);
   } catch (error) {
-    process.stderr.write(
-      `${(error as Error).message.replace(/ To specify a positional.*/s, '')}\nreins --help lists what there is.\n`,
-    );
+    const message = (error as Error).message.replace(/ To specify a positional.*/s, '');
+    process.stderr.write(`${message}\nreins --help lists what there is.\n`);
+    const failure = { status: 'failed', reason: 'invalid_configuration', error: message };
+    if (argv.includes('--json')) process.stdout.write(`${JSON.stringify(failure)}\n`);
     return USAGE_ERROR;
   }
   const { action } = parsed;

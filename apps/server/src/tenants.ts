@@ -1,6 +1,5 @@
-import { pathToFileURL } from 'node:url';
-import { type Agent, ConfigError, errorMessage, type LlmClient } from '@reins/core';
-import { type CreateAgentOptions, createAgent, loadPlugin, type Project } from '@reins/factory';
+import type { Agent, LlmClient } from '@reins/core';
+import { type CreateAgentOptions, createAgent, loadPlugin, openProject, type Project } from '@reins/factory';
 import type { AgentWiring } from '@reins/http';
 import { createMcpManager, inMemoryMcpRegistry } from '@reins/mcp';
 import { createMemoryManager } from '@reins/memory';
@@ -18,17 +17,10 @@ export interface SharedOptions extends Pick<CreateAgentOptions, 'maxContextToken
   rules: PermissionRule[];
 }
 
-/** `buildProject` waits for a tenant's first run, but a file that cannot work should stop the server from starting. */
-async function checkPlugin(file: string): Promise<void> {
-  const { buildProject } = await import(pathToFileURL(file).href).catch((cause) => {
-    throw new ConfigError(`The plugin ${file} cannot be loaded: ${errorMessage(cause)}`, { cause });
-  });
-  if (typeof buildProject !== 'function') throw new ConfigError(`The plugin ${file} must export buildProject(root).`);
-}
-
 /** Gives the function that opens a tenant's agent. Nothing is discovered, so a tenant's files configure nothing. */
 export async function tenantAgents(args: Arguments, storage: Storage, { rules, ...shared }: SharedOptions) {
-  if (args.plugin) await checkPlugin(args.plugin);
+  // `buildProject` waits for a tenant's first run, but a file that cannot work stops the server from starting.
+  const buildProject = args.plugin && (await loadPlugin(args.plugin));
   const sandboxPolicy = args.shell ? shellSandbox(args.data) : undefined;
   const withoutDiscovery = {
     trustProject: false,
@@ -39,7 +31,7 @@ export async function tenantAgents(args: Arguments, storage: Storage, { rules, .
   };
 
   async function projectAt(root: string): Promise<Project> {
-    if (args.plugin) return loadPlugin(args.plugin, root);
+    if (buildProject) return openProject(buildProject, root);
     return args.demo ? { root, ...demoProject(root) } : { root, builtins: true };
   }
 
@@ -51,7 +43,7 @@ export async function tenantAgents(args: Arguments, storage: Storage, { rules, .
     const options: CreateAgentOptions = {
       ...shared,
       ...withoutDiscovery,
-      ...confinementOf({ root, home, rules, ownTools: tools.map((tool) => tool?.name) }),
+      ...confinementOf({ root, home, rules, ownTools: tools.map((tool) => tool.name) }),
       ...{ workingDirectory: root, home, logger, sandboxPolicy },
       ...{ instructions, extraTools: tools, authorize, commands, builtins },
     };

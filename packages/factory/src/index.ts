@@ -12,4 +12,4 @@ export { type DiscoveredSettings, discoverSettings } from './discovery/discover.
 export type { FactoryAgent } from './factory-agent.ts';
 export { createLlmClient } from './llm-client.ts';
 export type { ApiFormat, CreateAgentOptions, EnvironmentOptions, ModelOptions, ProviderOptions } from './options.ts';
-export { loadPlugin, type Project } from './project.ts';
+export { type BuildProject, loadPlugin, openProject, type Project } from './project.ts';

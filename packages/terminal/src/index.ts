@@ -8,6 +8,6 @@ export type { Checkpoints, Confirm, HostOptions, Models, OpenedAgent, OpenReques
 export { type InteractiveOptions, runInteractive } from './interactive/run.ts';
 export { type Diagnostics, formatDiagnostics } from './setup/diagnostics.ts';
 export { parsePermissionMode } from './setup/permission-mode.ts';
-export { type BuildProject, openProject, type Project, resolveFolder } from './setup/project.ts';
+export { localProject, resolveFolder } from './setup/project.ts';
 export { writeStarter } from './setup/starter.ts';
 export { isFolderTrusted, terminalConfirm } from './setup/trust.ts';

@@ -1,41 +1,14 @@
-import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Agent, ConfigError } from '@reins/core';
+import { Agent } from '@reins/core';
 import { scriptedClient } from '@reins/core/testing';
 import { expect, test, vi } from 'vitest';
-import { openProject, writeStarter } from '../src/index.ts';
+import { localProject, writeStarter } from '../src/index.ts';
 import { call, plainTool, scratchFolder } from './support.ts';
-
-const openWith = (fields) => openProject((root) => ({ root, ...fields }), scratchFolder());
-const command = (name) => ({ name, run: () => '' });
-
-test.each([
-  [{ root: '/' }, 'They must be the same'],
-  [{ root: undefined }, 'root must be'],
-  [{ authorise: () => true }, 'no key "authorise"'],
-  [{ authorize: true }, 'authorize must be a function'],
-  [{ builtins: 'all' }, 'builtins must be'],
-  [{ tools: [plainTool('bad name')] }, 'not a tool name'],
-  [{ tools: [null] }, 'not a tool name'],
-  [{ tools: [plainTool('twin'), plainTool('twin')] }, 'two tools named twin'],
-  [{ commands: [command('Open')] }, 'not a command name'],
-  [{ commands: [command('a'.repeat(33))] }, 'not a command name'],
-  [{ commands: [command('twin'), command('twin')] }, 'two commands named twin'],
-])('a project with %o is refused', async (fields, message) => {
-  const error = await openWith(fields).catch((thrown) => thrown);
-  expect(error).toBeInstanceOf(ConfigError);
-  expect(error.message).toContain(message);
-});
-
-test('a root that is the same folder by another path is accepted', async () => {
-  const [root, link] = [scratchFolder(), join(scratchFolder(), 'link')];
-  symlinkSync(root, link);
-  expect(await openProject(() => ({ root: link }), root)).toMatchObject({ root, builtins: false });
-});
 
 test('without authorize a write is refused, whatever the engine, the tool and the person say', async () => {
   const [write, read, confirmTool] = [vi.fn(), vi.fn(), vi.fn(() => true)];
-  const project = await openWith({
+  const project = localProject({
     tools: [
       plainTool('pay', { sideEffect: true, needsApproval: false, execute: write }),
       plainTool('look', { needsApproval: true, execute: read }),
@@ -56,7 +29,7 @@ test('without authorize a write is refused, whatever the engine, the tool and th
 });
 
 test('a local command takes no arguments and must return text', async () => {
-  const { commands } = await openWith({ commands: [{ name: 'count', run: () => 3 }] });
+  const { commands } = localProject({ commands: [{ name: 'count', run: () => 3 }] });
   await expect(commands[0].run('all')).rejects.toThrow('takes no arguments');
   await expect(commands[0].run('')).rejects.toThrow('returned no text');
 });
@@ -67,7 +40,7 @@ test('the starter is a working plugin, and overwrites nothing', async () => {
   expect(await writeStarter(root)).toContain('Kept your .env.example');
   expect(readFileSync(join(root, '.env.example'), 'utf8')).toBe('mine');
   const agent = new Agent({
-    ...(await openProject((await import(join(root, 'reins.plugin.mjs'))).buildProject, root)),
+    ...localProject(await (await import(join(root, 'reins.plugin.mjs'))).buildProject(root)),
     llmClient: scriptedClient([call('add_note', { text: 'Buy milk.' }), 'Added.']),
     transport: { confirmTool: () => true },
   });

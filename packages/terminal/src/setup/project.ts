@@ -1,35 +1,8 @@
 import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import {
-  type Authorize,
-  type Awaitable,
-  type Command,
-  ConfigError,
-  errorMessage,
-  isRecord,
-  type Tool,
-  tool,
-} from '@reins/core';
+import { type AgentOptions, type Authorize, type Command, ConfigError } from '@reins/core';
 
-/** A team's own assistant. It also spreads into `new Agent({ ...project, llmClient })`. */
-export interface Project {
-  root: string;
-  instructions?: string;
-  tools?: readonly Tool[];
-  /** Without it, every write is refused. */
-  authorize?: Authorize;
-  /** They take no arguments, and return text. */
-  commands?: readonly Command[];
-  /** Adds Reins's own tools: all of them, or those that are named. */
-  builtins?: boolean | readonly string[];
-}
-
-export type BuildProject = (root: string) => Awaitable<Project>;
-
-type CheckedProject = Project & Required<Pick<Project, 'tools' | 'authorize' | 'commands' | 'builtins'>>;
-
-const PROJECT_KEYS = ['root', 'instructions', 'tools', 'authorize', 'commands', 'builtins'];
-const COMMAND_NAME = /^[a-z][a-z0-9_-]{0,31}$/;
+type ProjectParts = Pick<AgentOptions, 'tools' | 'authorize' | 'commands'> & { builtins?: boolean | readonly string[] };
 
 /** The real path of a folder that exists. */
 export async function resolveFolder(path: string): Promise<string> {
@@ -38,39 +11,16 @@ export async function resolveFolder(path: string): Promise<string> {
   return realpath(path);
 }
 
-/** Builds the project for a folder and checks it. One without `authorize` gets one that refuses every write. */
-export async function openProject(
-  build: BuildProject,
-  root: string,
-  warn?: (message: string) => void,
-): Promise<CheckedProject> {
-  let project: Project;
-  try {
-    project = await build(root);
-  } catch (cause) {
-    if (cause instanceof ConfigError) throw cause;
-    throw new ConfigError(`buildProject failed: ${errorMessage(cause)}`, { cause });
-  }
-  checkShape(project);
-  if ((await resolveFolder(project.root)) !== (await resolveFolder(root))) {
-    throw new ConfigError(
-      `The project's root is ${project.root}, but the chosen folder is ${root}. They must be the same.`,
-    );
-  }
-  const { instructions, tools = [], authorize = refuseWrites, commands = [], builtins = false } = project;
-  requireUnique(
-    'tools',
-    tools.map((definition) => tool(definition).name),
-  );
-  const localCommands = commands.map(localCommand);
-  requireUnique(
-    'commands',
-    localCommands.map(({ name }) => name),
-  );
+/**
+ * A project as a terminal runs it. A yes typed there is no business authorisation, so one without `authorize` gets
+ * one that refuses every write. Its commands take no arguments, and the model sees its tools alone unless it opts in.
+ */
+export function localProject<Project extends ProjectParts>(project: Project, warn?: (message: string) => void) {
+  const { tools = [], authorize = refuseWrites, commands = [], builtins = false } = project;
   if (!project.authorize && (builtins || tools.some(({ sideEffect }) => sideEffect))) {
     warn?.('The project has no authorize function, so every write is refused.');
   }
-  return { root, instructions, tools, authorize, commands: localCommands, builtins };
+  return { ...project, authorize, commands: commands.map(localCommand), builtins };
 }
 
 const refuseWrites: Authorize = ({ sideEffect, needsApproval }) => {
@@ -78,41 +28,12 @@ const refuseWrites: Authorize = ({ sideEffect, needsApproval }) => {
   return needsApproval ? 'ask' : true;
 };
 
-function checkShape(project: unknown): void {
-  if (!isRecord(project)) throw new ConfigError(`A project is an object with the keys ${PROJECT_KEYS.join(', ')}.`);
-  const unknown = Object.keys(project).find((key) => !PROJECT_KEYS.includes(key));
-  if (unknown) throw new ConfigError(`A project has no key "${unknown}". Its keys are ${PROJECT_KEYS.join(', ')}.`);
-  const { root, instructions = '', tools = [], authorize = refuseWrites, commands = [], builtins = false } = project;
-  const faults = [
-    typeof root !== 'string' && 'root must be the path of its folder',
-    typeof instructions !== 'string' && 'instructions must be text',
-    !Array.isArray(tools) && 'tools must be an array',
-    typeof authorize !== 'function' && 'authorize must be a function',
-    !Array.isArray(commands) && 'commands must be an array of { name, description, run }',
-    typeof builtins !== 'boolean' &&
-      !Array.isArray(builtins) &&
-      'builtins must be true, false or an array of tool names',
-  ].filter(Boolean);
-  if (faults.length) throw new ConfigError(`The project's ${faults.join(', and its ')}.`);
-}
-
-function requireUnique(kind: string, names: string[]): void {
-  const repeated = names.find((name, index) => names.indexOf(name) !== index);
-  if (repeated) throw new ConfigError(`The project has two ${kind} named ${repeated}. Rename one.`);
-}
-
 function localCommand(command: Command): Command {
-  const name: unknown = command?.name;
-  if (typeof name !== 'string' || !COMMAND_NAME.test(name)) {
-    throw new ConfigError(
-      `${JSON.stringify(name)} is not a command name: use a lower-case letter, then up to 31 of those, digits, - and _.`,
-    );
-  }
-  if (typeof command.run !== 'function') throw new ConfigError(`The command /${name} needs a run function.`);
+  const { name, description, readOnly } = command;
   return {
     name,
-    description: command.description,
-    readOnly: command.readOnly,
+    description,
+    readOnly,
     async run(args, session) {
       if (args) throw new Error(`/${name} takes no arguments. Type it on its own.`);
       const text = await command.run(args, session);
