@@ -1,5 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runServer } from '../src/index.ts';
 import { ask, command, dataFolder, launch, obedientModel, until } from './support/processes.ts';
@@ -112,4 +114,31 @@ test('after kill -9 a read carries on by itself, and a write is reported and not
   expect((await api(`approvals/${callId}?wait=true`, { approve: true })).reason).toBe('write_result_unknown');
   expect((await api('writes')).writes).toMatchObject([{ id: callId }]);
   expect(readFileSync(file('write'), 'utf8')).toBe('x');
+});
+
+test.each(['authorise: () => false', 'tools: {}'])(
+  'a project with %s fails its run, and calls no model',
+  async (field) => {
+    const [data, model] = [dataFolder(), await obedientModel()];
+    writeFileSync(join(data, 'plugin.mjs'), `export const buildProject = (root) => ({ root, ${field} });`);
+    const { stdout: token } = await command(data, 'token', 'acme');
+    const { as } = await launch(data, ['--plugin', 'plugin.mjs'], model.env);
+    expect(await ask(as(token), 'Hello.')).toMatchObject({ status: 'failed', reason: 'invalid_configuration' });
+    expect(model.requests).toEqual([]);
+  },
+);
+
+test.each(['Content-Length', 'Transfer-Encoding'])('the connection outlives a 413 by %s', async (header) => {
+  const { output, url } = await launch(dataFolder(), ['--demo']);
+  const socket = connect(new URL(url).port, '127.0.0.1');
+  onTestFinished(() => void socket.destroy());
+  const body = 'x'.repeat(3_000_000);
+  const rest =
+    header === 'Content-Length'
+      ? `${body.length}\r\n\r\n${body}`
+      : `chunked\r\n\r\n${body.length.toString(16)}\r\n${body}\r\n0\r\n\r\n`;
+  const token = /reins_\S+/.exec(output)[0];
+  socket.write(`POST /v1/sessions HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer ${token}\r\n${header}: ${rest}`);
+  socket.write('GET /healthz HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n');
+  expect((await text(socket)).match(/(?<=HTTP\/1.1 )\d+/g)).toEqual(['413', '200']);
 });

@@ -1,6 +1,5 @@
 import type { Untyped } from '@reins/core';
 import type { Context } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import type { z } from 'zod';
 import { ApiError } from '../api-error.ts';
 import type { Host } from '../host.ts';
@@ -46,17 +45,33 @@ export function parse<Value>(schema: z.ZodType<Value>, value: unknown, where: st
   throw new ApiError('invalid_request', faults.join('; ').slice(0, 1000));
 }
 
+/**
+ * Hono's `bodyLimit` leaves a refused body half read. Its connection then stalls, and fails the client's next request.
+ * A body of a declared size needs no web stream, and one that was never touched is discarded by the HTTP server.
+ */
+async function readBody({ req }: Context, maxSize: number): Promise<ArrayBuffer | Buffer> {
+  const tooLarge = () => new ApiError('body_too_large', `The body is larger than ${maxSize} bytes.`);
+  const declared = req.header('Transfer-Encoding') ? Number.NaN : Number(req.header('Content-Length'));
+  if (declared > maxSize) throw tooLarge();
+  if (declared <= maxSize || !req.raw.body) return req.arrayBuffer();
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of req.raw.body.values({ preventCancel: true })) {
+    size += chunk.length;
+    if (size > maxSize) break;
+    chunks.push(chunk);
+  }
+  if (size <= maxSize) return Buffer.concat(chunks);
+  req.raw.body.pipeTo(new WritableStream()).catch(() => {});
+  throw tooLarge();
+}
+
 async function readJson(context: Context, maxSize: number): Promise<unknown> {
-  const onError = () => {
-    throw new ApiError('body_too_large', `The body is larger than ${maxSize} bytes.`);
-  };
-  // The middleware builds a web stream, which a body that is declared small enough does not need.
-  const isSmall = Number(context.req.header('Content-Length')) <= maxSize && !context.req.header('Transfer-Encoding');
-  if (!isSmall) await bodyLimit({ maxSize, onError })(context, async () => {});
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(await context.req.arrayBuffer());
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readBody(context, maxSize));
     return text.trim() ? JSON.parse(text) : {};
-  } catch {
+  } catch (error) {
+    if (error instanceof ApiError) throw error;
     throw new ApiError('invalid_request', 'The body is not valid JSON in UTF-8.');
   }
 }
