@@ -53,9 +53,20 @@ function subcommandOf(words: string[]): Action[] {
   throw new Error(`"${words.join(' ')}" is not a command. To send a message: ${cure}.`);
 }
 
+const TAKES_PROSE = ['-p', '--message', '--prompt'];
+const LOOKS_LIKE_OPTION = /^--?[a-z][\w-]*(?:=|$)/i;
+
+/** Prose may begin with a dash, as a list does. In `cat notes | reins -p --json` it is left out, and comes by the pipe. */
+function withProseBound(argv: readonly string[]): string[] {
+  const at = argv.findIndex((word) => TAKES_PROSE.includes(word));
+  if (at < 0) return [...argv];
+  const [name, next] = argv.slice(at);
+  const given = next !== undefined && !LOOKS_LIKE_OPTION.test(next);
+  return argv.toSpliced(at, given ? 2 : 1, `${name === '-p' ? '--message' : name}=${given ? next : ''}`);
+}
+
 export function parseArguments(argv: readonly string[]) {
-  // In `cat notes | reins -p`, the piped input is the whole message.
-  const args = argv.at(-1) === '-p' ? [...argv, ''] : [...argv];
+  const args = withProseBound(argv);
   const { values: flags, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   const chosen = CHOSEN_BY_FLAG.filter((name) => flags[name] !== undefined);
   const actions: Action[] = flags.help ? ['help'] : [...subcommandOf(positionals), ...chosen];

@@ -180,3 +180,23 @@ test('a write that a crash cut short is reported by --continue, settled by /writ
   expect(stdout).toMatch(/1 write is unknown.*Recorded pay as applied.*All is well/s);
   expect(space.read('paid')).toBe('x');
 });
+
+test.each([
+  [['-p', '--json'], '- piped'],
+  [['--json', '--message'], '- piped'],
+  [['-p', '- a list', '--json'], ''],
+  [['run', '--prompt', '--- a heading', '--json'], ''],
+])('%j finds its message', async (args, input) => {
+  const space = await withModel(['Done.']);
+  const { code, stdout } = await space.run(args, { input });
+  expect([code, JSON.parse(stdout).output]).toEqual([0, 'Done.']);
+  expect(sent(space.requests[0])).toContain(input || args.at(-2));
+});
+
+test('--json prints an object for a mistake in the arguments too', async () => {
+  const { code, stdout } = await workspace().run(['-p', 'go', '--json', '--modle', 'other']);
+  expect([code, JSON.parse(stdout)]).toMatchObject([
+    2,
+    { status: 'failed', error: expect.stringContaining('--modle') },
+  ]);
+});
