@@ -32,7 +32,7 @@ import {
   type Setup,
 } from './compose.ts';
 import { howToConfigure } from './help.ts';
-import { warn, withStdoutReserved } from './streams.ts';
+import { divertConsole, warn, withStdoutReserved } from './streams.ts';
 
 interface Task extends Launch {
   root: string;
@@ -52,12 +52,15 @@ async function interactive(task: Task): Promise<number> {
   }
   const sessionId = flags.continue ? await latestSessionId(root) : undefined;
   const { createCheckpointStore } = await import('@reins/sessions');
+  const plain = flags.plain || process.env.TERM === 'dumb' || !process.stdin.isTTY || !process.stdout.isTTY;
+  let restoreConsole: (() => void) | undefined;
   return runInteractive({
     root,
     context: localContext(),
     color: color(),
-    plain: flags.plain || process.env.TERM === 'dumb',
+    plain,
     async open(request) {
+      if (!plain) restoreConsole ??= divertConsole(request.warn);
       const { options, found } = first ?? (await prepare(task, request));
       const overrides = { transport: request.transport, onWarning: request.warn, sessionId: first && sessionId };
       first = undefined;
@@ -65,7 +68,7 @@ async function interactive(task: Task): Promise<number> {
       const checkpoints = createCheckpointStore({ directory, root: request.root });
       return { ...(await openAgent(task, { options, found }, overrides)), checkpoints };
     },
-  });
+  }).finally(() => restoreConsole?.());
 }
 
 /** A shell's pipe is worth waiting for. The socket that a parent program leaves open and silent is not. */

@@ -1,3 +1,4 @@
+import { Console } from 'node:console';
 import { Writable } from 'node:stream';
 import { inert } from '@reins/terminal';
 
@@ -20,4 +21,19 @@ export async function withStdoutReserved<T>(work: (stdout: Writable) => Promise<
     await new Promise((resolve) => reserved.end(resolve));
     stdout.write = write;
   }
+}
+
+/** A plugin's log line would land in the middle of a screen that is being redrawn. Returns what puts the console back. */
+export function divertConsole(print: (text: string) => void): () => void {
+  const original = console;
+  const screen = new Writable({
+    write(chunk, _encoding, done) {
+      print(String(chunk).trimEnd());
+      done();
+    },
+  });
+  globalThis.console = new Console(screen, process.stderr.isTTY ? screen : process.stderr);
+  return () => {
+    globalThis.console = original;
+  };
 }

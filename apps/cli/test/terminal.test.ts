@@ -175,4 +175,17 @@ describe.skipIf(!hasTmux)('in a real terminal', () => {
     terminal.press('C-c');
     await terminal.see('exit code 130');
   });
+
+  test("a plugin's logs join the transcript, and leaving keeps the last line whole", async () => {
+    const plugin = `export const buildProject = (root) => ({ root, tools: [{ name: 'look', description: 'Looks.',
+      execute() { console.log('first log'); console.error('second log'); return 'seen'; } }] });`;
+    const model = await modelServer([call('look'), 'Looked.', held('Thinking it over')]);
+    const space = workspace({ env: model.env, files: { 'plugin.mjs': plugin } });
+    const terminal = openTerminal(space, ['--plugin', 'plugin.mjs']);
+    await terminal.ready();
+    await terminal.say('look', /Looked\.[\s\S]*^ready · /m);
+    await terminal.say('think', 'Thinking it over');
+    await terminal.say('/quit', 'exit code 0');
+    expect(terminal.screen()).toMatch(/^> look\nfirst log\nsecond log\n→ look[^─]*^Stopped\.$/m);
+  });
 });

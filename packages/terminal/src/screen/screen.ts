@@ -72,6 +72,8 @@ export class Screen implements Frontend {
     this.#session = undefined;
     this.#tui.clear();
     this.#tui.addChild(this.#transcript);
+    // pi-tui writes a space at the cursor as it stops, which must not land on the transcript.
+    this.#tui.addChild(live(() => ['']));
     this.#tui.renderNow();
     await this.#tui.terminal.drainInput();
     this.#tui.stop();
