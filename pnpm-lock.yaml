@@ -352,9 +352,6 @@ importers:
 
   examples:
     dependencies:
-      '@reins/acp':
-        specifier: workspace:^
-        version: link:../packages/acp
       '@reins/capabilities':
         specifier: workspace:^
         version: link:../packages/capabilities
@@ -367,30 +364,12 @@ importers:
       '@reins/factory':
         specifier: workspace:^
         version: link:../packages/factory
-      '@reins/http':
-        specifier: workspace:^
-        version: link:../packages/http
       '@reins/mcp':
         specifier: workspace:^
         version: link:../packages/mcp
       '@reins/memory':
         specifier: workspace:^
         version: link:../packages/memory
-      '@reins/node-kit':
-        specifier: workspace:^
-        version: link:../packages/node-kit
-      '@reins/observability':
-        specifier: workspace:^
-        version: link:../packages/observability
-      '@reins/permissions':
-        specifier: workspace:^
-        version: link:../packages/permissions
-      '@reins/postgres':
-        specifier: workspace:^
-        version: link:../packages/postgres
-      '@reins/provider-anthropic':
-        specifier: workspace:^
-        version: link:../packages/provider-anthropic
       '@reins/provider-kit':
         specifier: workspace:^
         version: link:../packages/provider-kit
@@ -403,15 +382,6 @@ importers:
       '@reins/skills':
         specifier: workspace:^
         version: link:../packages/skills
-      '@reins/subagents':
-        specifier: workspace:^
-        version: link:../packages/subagents
-      '@reins/terminal':
-        specifier: workspace:^
-        version: link:../packages/terminal
-      '@reins/transport':
-        specifier: workspace:^
-        version: link:../packages/transport
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -46,7 +46,7 @@ export interface TurnRecord {
 }
 
 /** The prompt size that a provider reported, and how many messages that prompt held. */
-export interface Baseline {
+interface Baseline {
   origin: string;
   tokens: number;
   messages: number;

@@ -8,7 +8,7 @@ export const failed = (reason: string, error: string): Ending => ({ status: 'fai
 export const COMPLETED: Ending = { status: 'completed', reason: 'completed' };
 export const SUSPENDED: Ending = { status: 'suspended', reason: 'approval_pending' };
 export const CANCELLED: Ending = { status: 'cancelled', reason: 'user_cancelled' };
-export const DEADLINE = interrupted(
+const DEADLINE = interrupted(
   'deadline_exceeded',
   'The run reached its deadline. Raise limits.timeoutMs, or ask for less.',
 );

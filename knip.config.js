@@ -1,0 +1,34 @@
+import manifest from './package.json' with { type: 'json' };
+
+/** Programs that tests start by path. */
+const spawned = (...entry) => ({ entry });
+
+export default {
+  // Programs of the operating system.
+  ignoreBinaries: ['bwrap', 'openssl'],
+  workspaces: {
+    '.': {
+      entry: ['test/wire/tiny-model.mjs'],
+      // These serve an install from a git URL; test/manifests.test.ts holds them to what the CLI needs.
+      // Tests import zod as well, so knip sees that one in use.
+      ignoreDependencies: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
+    },
+    bench: { entry: ['*.mjs', 'contestants/*.mjs', 'variants/*.mjs', 'lib/measure.mjs'] },
+    scripts: { entry: ['packaging/consumer.ts'] },
+    examples: spawned('refund-desk/{main,step}.ts'),
+    // A test peer that is run by name.
+    'apps/cli': { ignoreDependencies: ['acpx'] },
+    'packages/acp': spawned('test/agent-process.ts'),
+    'packages/capabilities': spawned('test/programs/*.ts'),
+    'packages/factory': spawned('test/programs/*.ts'),
+    'packages/http': { entry: ['console/app.js'] },
+    'packages/mcp': {
+      ...spawned('test/peers/*.ts'),
+      // Test peers that are run by path.
+      ignoreDependencies: ['@modelcontextprotocol/conformance', '@modelcontextprotocol/server-everything'],
+    },
+    'packages/postgres': spawned('test/support/plugin.mjs'),
+    'packages/sessions': spawned('test/support/{holder,marathon,racer,victim}.ts'),
+    'packages/subagents': spawned('test/office-process.ts'),
+  },
+};
