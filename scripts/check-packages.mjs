@@ -1,0 +1,126 @@
+// Packs the built packages and uses them as docs/installing.md says, with plain npm, outside the checkout.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { publint } from 'publint';
+import { formatMessage } from 'publint/utils';
+import { packages, readManifest, root, withDependencies } from './lib/workspace.mjs';
+import { startModel } from './packaging/model.mjs';
+import { copyOfCheckout, folder, run } from './packaging/scratch.mjs';
+
+const tarballs = folder('tarballs');
+await run(root, ['pnpm', '--filter', '@reins/*', 'pack', '--pack-destination', tarballs]);
+const tarballOf = ({ name, version }) => join(tarballs, `${name.slice(1).replace('/', '-')}-${version}.tgz`);
+
+const userEnv = { PATH: process.env.PATH, HOME: folder('home'), ...(await startModel()) };
+const NODE_TYPES = `@types/node@${readManifest(root).devDependencies['@types/node']}`;
+const TSC = [join(root, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
+
+async function install(name, parts) {
+  const place = folder(name, { 'package.json': '{ "private": true, "type": "module" }' });
+  await run(place, ['npm', 'install', NODE_TYPES, ...parts.map(tarballOf)]);
+  return place;
+}
+
+async function installGlobally(name, args) {
+  const prefix = folder(name);
+  await run(prefix, ['npm', 'install', '--global', '--prefix', prefix, ...args]);
+  return join(prefix, 'bin');
+}
+
+function toolResults(result) {
+  assert.equal(result.status, 'completed', result.error);
+  return JSON.parse(result.output);
+}
+
+async function checkCli(bin, name) {
+  const project = folder(name, { 'hay.txt': 'a needle here\n' });
+  const reins = (...args) => run(project, [join(bin, 'reins'), ...args], userEnv);
+  assert.equal((await reins('--version')).trim(), readManifest(join(root, 'apps/cli')).version);
+  const results = toolResults(JSON.parse(await reins('--message', 'Look around.', '--json', '--keep')));
+  assert.match(results.search_file_content, /hay\.txt.*a needle here/s);
+  assert.match(results.activate_skill, /write-skill/);
+  assert.doesNotMatch(Object.values(results).join('\n'), /^Error/m);
+  for (const file of ['memory.db', 'sessions.db']) assert.ok(existsSync(join(project, '.reins', file)), file);
+}
+
+await test('each tarball passes publint, and carries the licence', async () => {
+  for (const part of packages) {
+    const tarball = new Uint8Array(readFileSync(tarballOf(part))).buffer;
+    const { messages, pkg } = await publint({ pack: { tarball }, strict: true, level: 'warning' });
+    assert.deepEqual(
+      messages.map((message) => `${part.name}: ${formatMessage(message, pkg)}`),
+      [],
+    );
+    const licence = await run(tarballs, ['tar', '-xzOf', tarballOf(part), 'package/LICENSE']);
+    assert.equal(licence, readFileSync(join(root, 'LICENSE'), 'utf8'));
+  }
+});
+
+await test('core and one provider install alone, type-check and run a turn', async () => {
+  const place = await install('minimal', withDependencies('@reins/provider-openai'));
+  const installed = JSON.parse(await run(place, ['npm', 'query', ':root *'])).map(({ name }) => name);
+  const ours = ['@reins/core', '@reins/provider-kit', '@reins/provider-openai'];
+  const theirs = ['@cfworker/json-schema', '@standard-schema/spec', 'eventsource-parser', 'openai'];
+  assert.deepEqual(installed.sort(), [...ours, ...theirs, '@types/node', 'undici-types'].sort());
+
+  writeFileSync(join(place, 'consumer.ts'), readFileSync(join(root, 'scripts/packaging/consumer.ts')));
+  await run(place, [...TSC, 'consumer.ts']);
+  assert.deepEqual(toolResults(JSON.parse(await run(place, ['node', 'consumer.ts'], userEnv))), { add: '42' });
+});
+
+await test('every entry point imports, and its declarations need nothing that is not installed', async () => {
+  const place = await install('everything', packages);
+  const entries = packages.flatMap(({ name, exports }) => Object.keys(exports).map((path) => name + path.slice(1)));
+  writeFileSync(join(place, 'all.ts'), entries.map((entry) => `import '${entry}';\n`).join(''));
+  await run(place, ['node', 'all.ts'], userEnv);
+  // Other people's declarations have faults of their own.
+  const report = await run(place, [...TSC, 'all.ts']).catch((error) => error.message);
+  const faults = report.split('\n').filter((line) => /^(all\.ts|node_modules\/@reins\/|error)/.test(line));
+  assert.deepEqual(faults, []);
+});
+
+await test('the CLI and the server install from tarballs, and run a turn', async () => {
+  const bin = await installGlobally('commands', packages.map(tarballOf));
+  await checkCli(bin, 'project-of-tarballs');
+
+  const command = join(bin, 'reins-server');
+  const cwd = folder('server');
+  const token = (await run(cwd, [command, 'token', 'acme'], userEnv)).trim();
+  const server = spawn(command, ['--port', '0'], { cwd, env: userEnv, stdio: ['ignore', 'pipe', 'inherit'] });
+  const exited = once(server, 'exit');
+  try {
+    const { value: greeting } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+    const [url] = /http:\S+/.exec(greeting);
+    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+    const post = async (path, body) =>
+      (await fetch(url + path, { method: 'POST', headers, body: JSON.stringify(body) })).json();
+    const { id } = await post('/v1/sessions', {});
+    assert.ok(toolResults(await post(`/v1/sessions/${id}/runs?wait=true`, { input: 'Look around.' })).search_memory);
+    for (const path of ['/', '/console/app.js']) assert.equal((await fetch(url + path)).status, 200, path);
+  } finally {
+    server.kill();
+  }
+  assert.deepEqual(await exited, [0, null]);
+});
+
+await test('the CLI installs from a git URL, and runs a turn', async () => {
+  const url = `git+${pathToFileURL(await copyOfCheckout('repository'))}`;
+  await checkCli(await installGlobally('from-git', ['--install-links', '--allow-git=root', url]), 'project-of-git');
+});
+
+await test('changesets moves every package to one new version', async () => {
+  const copy = await copyOfCheckout('release');
+  symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'));
+  writeFileSync(join(copy, '.changeset/check.md'), "---\n'@reins/core': patch\n---\n\nA change to check with.\n");
+  await run(copy, [join(root, 'node_modules/.bin/changeset'), 'version']);
+  const versions = new Set(packages.map((part) => readManifest(part.folder.replace(root, copy)).version));
+  assert.equal(versions.size, 1);
+  assert.ok(!versions.has(packages[0].version));
+  assert.match(readFileSync(join(copy, 'packages/core/CHANGELOG.md'), 'utf8'), /A change to check with/);
+});
