@@ -1,0 +1,907 @@
+import { StandardSchemaV1 } from "@standard-schema/spec";
+type Json = string | number | boolean | null | Json[] | JsonObject;
+type JsonObject = {
+  [key: string]: Json;
+};
+type Awaitable<T> = T | Promise<T>;
+type Untyped = any;
+export declare function isRecord(value: unknown): value is Record<string, unknown>;
+interface Part {
+  providerData?: JsonObject;
+}
+interface TextPart extends Part {
+  type: 'text';
+  text: string;
+}
+interface ImagePart extends Part {
+  type: 'image';
+  mediaType: string;
+  data: string;
+}
+interface ReasoningPart extends Part {
+  type: 'reasoning';
+  text: string;
+}
+interface ToolCallPart extends Part {
+  type: 'tool_call';
+  id: string;
+  providerId?: string;
+  name: string;
+  arguments: JsonObject;
+  invalidArguments?: string;
+}
+type ContentPart = TextPart | ImagePart;
+type AssistantPart = TextPart | ReasoningPart | ToolCallPart;
+interface UserMessage {
+  role: 'user';
+  content: ContentPart[];
+  note?: string;
+  synthetic?: true;
+}
+interface AssistantMessage {
+  role: 'assistant';
+  content: AssistantPart[];
+  origin?: string;
+}
+interface ToolMessage {
+  role: 'tool';
+  callId: string;
+  name: string;
+  content: ContentPart[];
+  isError: boolean;
+}
+type Message = UserMessage | AssistantMessage | ToolMessage;
+type InitialMessage = Message | {
+  role: 'user' | 'assistant';
+  content: string;
+};
+type Input = string | readonly ContentPart[];
+export declare function textOf(content: readonly (ContentPart | AssistantPart)[]): string;
+export declare class ReinsError extends Error {
+  protected static readonly kind: string;
+  name: string;
+  readonly code: string;
+  constructor(code: string, message: string, options?: ErrorOptions);
+  static [Symbol.hasInstance](value: unknown): boolean;
+}
+export declare class ConfigError extends ReinsError {
+  protected static readonly kind = "ConfigError";
+  name: string;
+  constructor(message: string, options?: ErrorOptions);
+}
+export declare class ToolError extends ReinsError {
+  protected static readonly kind = "ToolError";
+  name: string;
+  constructor(message: string, options?: ErrorOptions);
+}
+type ModelErrorCode = 'provider_authentication_failed' | 'provider_rate_limited' | 'provider_quota_exhausted' | 'provider_model_not_found' | 'provider_rejected_request' | 'provider_unavailable' | 'provider_unreachable' | 'provider_timeout' | 'provider_stream_broken' | 'context_window_exceeded' | 'content_filtered';
+interface ModelErrorOptions extends ErrorOptions {
+  status?: number;
+  contextWindow?: number;
+}
+export declare class ModelError extends ReinsError {
+  protected static readonly kind = "ModelError";
+  name: string;
+  readonly code: ModelErrorCode;
+  readonly status: number | undefined;
+  readonly contextWindow: number | undefined;
+  constructor(code: ModelErrorCode, message: string, options?: ModelErrorOptions);
+}
+export declare function errorMessage(error: unknown): string;
+interface TokenCounts {
+  inputTokens: number;
+  outputTokens: number;
+  reasoningTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+}
+interface Usage extends TokenCounts {
+  byModel: Record<string, TokenCounts>;
+  complete: boolean;
+}
+type ReportedUsage = Pick<TokenCounts, 'inputTokens' | 'outputTokens'> & Partial<TokenCounts>;
+type RunStatus = 'completed' | 'suspended' | 'cancelled' | 'interrupted' | 'failed';
+type RunReason = 'completed' | 'approval_pending' | 'user_cancelled' | 'deadline_exceeded' | 'max_iterations' | 'doom_loop' | 'write_result_unknown' | 'token_budget_exceeded' | 'length_truncated' | 'session_conflict' | 'cleanup_pending' | 'nothing_to_resume' | 'no_output' | 'invalid_output' | 'store_failed' | 'internal_error' | ModelErrorCode | (string & {});
+interface CallRecord {
+  callId: string;
+  name: string;
+  arguments: JsonObject;
+  reason: string;
+}
+interface PendingApproval<Context = Untyped> extends CallRecord {
+  context: Context;
+  requestedAt: number;
+  expiresAt: number | null;
+}
+interface Pending<Context = Untyped> {
+  approvals: PendingApproval<Context>[];
+  writes: CallRecord[];
+}
+interface Ending {
+  status: RunStatus;
+  reason: RunReason;
+  error?: string;
+}
+interface RunReport<Context> extends Ending {
+  executionId: string;
+  modelCalls: number;
+  toolCalls: number;
+  usage: Usage;
+  cleanupComplete: boolean;
+  pendingWrites: CallRecord[];
+  pendingApprovals: PendingApproval<Context>[];
+  denials: CallRecord[];
+}
+type RunResult<Output = string, Context = Untyped> = RunReport<Context> & ({
+  status: 'completed';
+  output: Output;
+} | {
+  status: Exclude<RunStatus, 'completed'>;
+  output: string;
+});
+interface JournalEntry {
+  v: number;
+  seq: number;
+  time: number;
+  type: string;
+}
+interface SessionIndex {
+  status: 'idle' | 'running' | 'suspended';
+  snapshotSeq: number;
+  approvals: PendingApproval[];
+  writes: CallRecord[];
+  startedWrites: CallRecord[];
+}
+interface SessionInfo extends SessionIndex {
+  sessionId: string;
+  seq: number;
+  createdAt: number;
+  updatedAt: number;
+  held: boolean;
+}
+interface SessionLease {
+  readonly sessionId: string;
+  readonly owner: string;
+  readonly signal?: AbortSignal;
+  release(): Promise<void>;
+}
+interface JournalBatch {
+  expectedSeq: number;
+  entries: readonly JournalEntry[];
+  index: SessionIndex;
+  durable: boolean;
+}
+interface SessionQuery {
+  prefix?: string;
+  status?: SessionIndex['status'];
+  after?: string;
+  limit?: number;
+}
+interface SessionStore {
+  acquire(sessionId: string): Promise<SessionLease>;
+  append(lease: SessionLease, batch: JournalBatch): Promise<void>;
+  read(sessionId: string, range?: {
+    after?: number;
+    limit?: number;
+  }): Promise<JournalEntry[]>;
+  info(sessionId: string): Promise<SessionInfo | undefined>;
+  list(query?: SessionQuery): Promise<SessionInfo[]>;
+  pending(query?: SessionQuery): Promise<SessionInfo[]>;
+  delete(sessionId: string): Promise<void>;
+  isDead?(owner: string): Promise<boolean>;
+}
+export declare function pendingOf(info: SessionIndex & {
+  held: boolean;
+}): Pending;
+type CompactionKind = 'microcompact' | 'full' | 'minimal_history';
+type CompactionReason = 'microcompact_threshold' | 'compression_threshold' | 'api_overflow' | 'api_overflow_after_compression' | 'manual_cli';
+interface CompactionPlan {
+  trigger: 'manual' | 'auto';
+  kind: CompactionKind;
+  reason: CompactionReason;
+  preTokens: number;
+  messagesToSummarize: number;
+  messagesToKeep: number;
+  recentlyReadFiles: string[];
+  summaryInputBudget: number;
+  maxSummaryTokens: number;
+  canProvideSummary: boolean;
+  toolResultsToClip: number;
+}
+interface CompactionVerdict {
+  action: 'allow' | 'cancel' | 'provide_summary';
+  summary?: string;
+  reason?: string;
+}
+type CompactionController = (plan: CompactionPlan) => Awaitable<CompactionVerdict | undefined>;
+interface CompactionResult {
+  status: 'success' | 'cancelled' | 'failed' | 'skipped';
+  kind: CompactionKind;
+  reason: CompactionReason;
+  tokensBefore: number;
+  tokensAfter: number;
+  detail?: string;
+}
+interface ContextBreakdown {
+  window: number;
+  reserve: number;
+  instructions: number;
+  tools: number;
+  messages: number;
+  total: number;
+}
+interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+}
+interface RetryNotice {
+  attempt: number;
+  delayMs: number;
+  code: string;
+  message: string;
+}
+interface LlmRequest {
+  system: string;
+  messages: readonly Message[];
+  reminder?: string;
+  tools: readonly ToolSpec[];
+  signal: AbortSignal;
+  onText(delta: string): void;
+  onThinking(delta: string): void;
+  onRetry(notice: RetryNotice): void;
+  memo: WeakMap<object, unknown>;
+}
+interface ReplyToolCall {
+  type: 'tool_call';
+  providerId?: string;
+  name: string;
+  arguments: string;
+  providerData?: JsonObject;
+}
+type ReplyPart = TextPart | ReasoningPart | ReplyToolCall;
+type FinishReason = 'stop' | 'length' | 'content_filter';
+interface LlmReply {
+  content: ReplyPart[];
+  finish: FinishReason;
+  usage?: ReportedUsage;
+}
+interface LlmClient {
+  readonly provider: string;
+  readonly model: string;
+  readonly origin: string;
+  readonly maxTokens?: number;
+  generate(request: LlmRequest): Promise<LlmReply>;
+  derive?(settings: {
+    model?: string;
+    temperature?: number;
+  }): LlmClient;
+}
+type PermissionMode = 'read-only' | 'workspace-write' | 'full-access' | 'plan';
+interface CallScope<Context = Untyped> {
+  context: Context;
+  root: string | undefined;
+  sessionId: string;
+  executionId: string;
+  callId: string;
+}
+interface GatedCall<Context = Untyped> extends CallScope<Context> {
+  name: string;
+  arguments: Record<string, Untyped>;
+  sideEffect: boolean;
+  needsApproval: boolean;
+}
+type PermissionQuery = Pick<GatedCall, 'name' | 'arguments'> & Partial<GatedCall>;
+interface PermissionDecision {
+  action: 'allow' | 'ask' | 'deny';
+  reason: string;
+  source?: string;
+  rule?: string;
+}
+interface PermissionEngine {
+  decide(call: PermissionQuery): Awaitable<PermissionDecision | undefined>;
+  readonly mode?: PermissionMode;
+  setMode?(mode: PermissionMode): void;
+  remember?(call: PermissionQuery, action: 'allow' | 'deny'): Awaitable<void>;
+}
+type Authorize<Context = Untyped> = (call: GatedCall<Context>) => Awaitable<boolean | 'ask'>;
+type ToolOutcome = 'ok' | 'error' | 'denied' | 'skipped' | 'interrupted' | 'unknown';
+interface EventFields {
+  turn_begin: {
+    sessionId: string;
+    input: ContentPart[];
+    resumed: boolean;
+    context?: Json;
+  };
+  turn_end: {
+    status: RunStatus;
+    reason: RunReason;
+    output: string;
+    error?: string;
+    usage: Usage;
+    durationMs: number;
+  };
+  model_call_started: {
+    provider: string;
+    model: string;
+    purpose: 'reply' | 'summary';
+    estimatedTokens: number;
+  };
+  model_call_retried: {
+    attempt: number;
+    delayMs: number;
+    code: string;
+    message: string;
+  };
+  model_call_completed: {
+    model: string;
+    purpose: 'reply' | 'summary';
+    message: AssistantMessage;
+    finish: FinishReason;
+    usage?: ReportedUsage;
+    durationMs: number;
+    firstTokenMs?: number;
+  };
+  model_call_failed: {
+    model: string;
+    code: string;
+    message: string;
+    durationMs: number;
+  };
+  text_delta: {
+    text: string;
+  };
+  thinking_delta: {
+    text: string;
+  };
+  permission_decision: {
+    callId: string;
+    name: string;
+    arguments: JsonObject;
+    outcome: 'allow' | 'ask' | 'deny';
+    source: string;
+    rule?: string;
+    reason: string;
+    by?: string;
+    remember?: boolean;
+  };
+  tool_start: {
+    callId: string;
+    name: string;
+    arguments: JsonObject;
+    sideEffect: boolean;
+  };
+  tool_output: {
+    callId: string;
+    name: string;
+    text: string;
+  };
+  tool_complete: {
+    callId: string;
+    name: string;
+    outcome: ToolOutcome;
+    content: ContentPart[];
+    durationMs: number;
+  };
+  subagent_start: {
+    callId: string;
+    name: string;
+    task: string;
+    background: boolean;
+  };
+  subagent_end: {
+    callId: string;
+    name: string;
+    status: RunStatus;
+    reason: RunReason;
+    usage: Usage;
+  };
+  iterations_extended: {
+    iterations: number;
+  };
+  compaction: CompactionResult;
+  model_changed: {
+    provider: string;
+    model: string;
+    previousModel: string;
+  };
+  mode_changed: {
+    mode: PermissionMode;
+    previousMode?: PermissionMode;
+  };
+  error: {
+    code: string;
+    message: string;
+  };
+  notice: {
+    message: string;
+  };
+}
+type EventType = keyof EventFields;
+type EventBody = { [Type in EventType]: {
+  type: Type;
+} & EventFields[Type]; }[EventType];
+interface EventStamp {
+  executionId: string;
+  time: number;
+  parentCallId?: string;
+}
+type AgentEvent = EventBody & EventStamp;
+type CallPreview = {
+  kind: 'diff';
+  path: string;
+  oldText: string | null;
+  newText: string;
+} | {
+  kind: 'text';
+  text: string;
+};
+interface ConfirmRequest<Context = Untyped> extends CallScope<Context> {
+  name: string;
+  arguments: JsonObject;
+  reason: string;
+  source: string;
+  rule?: string;
+  preview?: CallPreview;
+  canRemember: boolean;
+  signal: AbortSignal;
+}
+interface DetailedDecision {
+  approve: boolean;
+  by?: string;
+  note?: string;
+  arguments?: JsonObject;
+  remember?: boolean;
+}
+type Decision = boolean | DetailedDecision;
+interface Question {
+  question: string;
+  header?: string;
+  options?: string[];
+  multiple?: boolean;
+  allowCustom?: boolean;
+}
+type IterationAction = {
+  action: 'stop';
+} | {
+  action: 'continue';
+} | {
+  action: 'new_instruction';
+  message: string;
+};
+interface Transport<Context = Untyped> {
+  emit?(event: AgentEvent): void;
+  confirmTool?(request: ConfirmRequest<Context>): Awaitable<Decision | 'defer'>;
+  askUser?(question: Question, options: {
+    signal: AbortSignal;
+  }): Awaitable<string>;
+  onMaxIterations?(count: number, messages: readonly Message[]): Awaitable<IterationAction>;
+}
+export declare const defaultTransport: Required<Transport>;
+interface HistoryQuery {
+  after?: number;
+  limit?: number;
+}
+interface HistoryPage {
+  messages: Message[];
+  next?: number;
+}
+type EventOf<Type> = Extract<AgentEvent, {
+  type: Type;
+}>;
+declare const METADATA_FIELDS: {
+  readonly turn_begin: readonly ["sessionId", "resumed"];
+  readonly turn_end: readonly ["status", "reason", "usage", "durationMs"];
+  readonly model_call_started: readonly ["provider", "model", "purpose", "estimatedTokens"];
+  readonly model_call_retried: readonly ["attempt", "delayMs", "code"];
+  readonly model_call_completed: readonly ["model", "purpose", "finish", "usage", "durationMs", "firstTokenMs"];
+  readonly model_call_failed: readonly ["model", "code", "durationMs"];
+  readonly permission_decision: readonly ["callId", "name", "outcome", "source", "rule", "by"];
+  readonly tool_start: readonly ["callId", "name", "sideEffect"];
+  readonly tool_complete: readonly ["callId", "name", "outcome", "durationMs"];
+  readonly subagent_start: readonly ["callId", "name", "background"];
+  readonly subagent_end: readonly ["callId", "name", "status", "reason", "usage"];
+  readonly compaction: readonly ["status", "kind", "reason", "tokensBefore", "tokensAfter"];
+  readonly model_changed: readonly ["provider", "model", "previousModel"];
+  readonly mode_changed: readonly ["mode", "previousMode"];
+  readonly error: readonly ["code"];
+};
+type Fields = typeof METADATA_FIELDS;
+type EventMetadata = { [Type in keyof Fields]: {
+  type: Type;
+} & EventStamp & Pick<EventOf<Type>, Fields[Type][number] & keyof EventOf<Type>>; }[keyof Fields];
+export declare function toMetadata(event: AgentEvent): EventMetadata | undefined;
+type Schema<Value = unknown> = StandardSchemaV1<unknown, Value> | Readonly<Record<string, unknown>>;
+interface SpawnOptions {
+  name: string;
+  input: string;
+  instructions?: string;
+  tools?: readonly string[];
+  maxIterations?: number;
+  model?: string;
+  temperature?: number;
+}
+interface ReconcileContext<Context = Untyped> extends CallScope<Context> {
+  signal: AbortSignal;
+  idempotencyKey: string;
+}
+interface ToolContext<Context = Untyped> extends ReconcileContext<Context> {
+  allowedBy: 'approval' | 'engine' | 'authorize' | 'default';
+  session: ExtensionSession;
+  output(text: string): void;
+  askUser(question: Question): Promise<string>;
+  check(call: {
+    name: string;
+    arguments: JsonObject;
+  }): Promise<PermissionDecision>;
+  spawn(options: SpawnOptions): Promise<RunResult>;
+}
+interface Reconciliation {
+  applied: boolean;
+  result?: unknown;
+}
+interface Tool<Args = Untyped, Context = Untyped> {
+  name: string;
+  description: string;
+  parameters: Schema<Args>;
+  sideEffect?: boolean;
+  needsApproval?: boolean;
+  idempotent?: boolean;
+  sequential?: boolean;
+  childTools?: readonly string[];
+  timeoutMs?: number;
+  execute(args: Args, context: ToolContext<Context>): unknown;
+  reconcile?(args: Args, context: ReconcileContext<Context>): Awaitable<Reconciliation | undefined>;
+  preview?(args: Args, context: ReconcileContext<Context>): Awaitable<CallPreview | undefined>;
+}
+export declare function tool<Parameters extends StandardSchemaV1, Context = Untyped>(definition: Tool<StandardSchemaV1.InferOutput<Parameters>, Context> & {
+  parameters: Parameters;
+}): Tool<StandardSchemaV1.InferOutput<Parameters>, Context>;
+export declare function tool<Args = Untyped, Context = Untyped>(definition: Tool<Args, Context>): Tool<Args, Context>;
+export declare function toolContent(parts: ContentPart[]): unknown;
+type LogFields = Record<string, unknown>;
+interface Logger {
+  debug(message: string, fields?: LogFields): void;
+  info(message: string, fields?: LogFields): void;
+  warn(message: string, fields?: LogFields): void;
+  error(message: string, fields?: LogFields): void;
+}
+export declare const silentLogger: Logger;
+interface BackgroundOptions extends SpawnOptions {
+  id: string;
+  signal?: AbortSignal;
+  context?: Untyped;
+}
+interface ExtensionSession {
+  readonly sessionId: string;
+  readonly root: string | undefined;
+  readonly logger: Logger;
+  readonly isChild: boolean;
+  readonly messages: readonly Message[];
+  readonly usage: Usage;
+  readonly permissionMode: PermissionMode | undefined;
+  setPermissionMode(mode: PermissionMode): void;
+  state(name: string): Json | undefined;
+  setState(name: string, value: Json): Promise<void>;
+  notify(message: string): void;
+  tellModel(text: string): void;
+  spawnBackground(options: BackgroundOptions): Promise<RunResult>;
+}
+interface Command {
+  name: string;
+  description?: string;
+  usage?: string;
+  readOnly?: boolean | ((args: string) => boolean);
+  run(args: string, session: ExtensionSession): Awaitable<string>;
+}
+interface TurnInfo {
+  executionId: string;
+  context: Untyped;
+  signal: AbortSignal;
+  request: string;
+}
+interface ModelCallInfo extends TurnInfo {
+  purpose: 'reply' | 'summary';
+  model: string;
+  system: string;
+  tools: readonly ToolSpec[];
+  messages: readonly Message[];
+  estimatedTokens: number;
+}
+interface ToolResult {
+  content: ContentPart[];
+  isError: boolean;
+}
+interface Extension {
+  readonly name: string;
+  readonly inherit?: 'all' | 'tools' | 'none';
+  readonly tools?: readonly Tool[] | ((session: ExtensionSession) => readonly Tool[]);
+  readonly commands?: readonly Command[];
+  readonly instructions?: string | ((session: ExtensionSession) => string | undefined);
+  reminder?(turn: TurnInfo, session: ExtensionSession): Awaitable<string | undefined>;
+  inputNote?(): string | undefined;
+  start?(session: ExtensionSession): Awaitable<void>;
+  beforeTurn?(turn: TurnInfo, session: ExtensionSession): Awaitable<void>;
+  beforeModelCall?(call: ModelCallInfo, session: ExtensionSession): Awaitable<void>;
+  beforeExecute?(call: GatedCall, session: ExtensionSession): Awaitable<void>;
+  afterExecute?(call: GatedCall, result: ToolResult, session: ExtensionSession): Awaitable<ToolResult | undefined>;
+  onEvent?(event: AgentEvent, session: ExtensionSession): void;
+  onClear?(session: ExtensionSession): Awaitable<void>;
+  close?(session: ExtensionSession): Awaitable<void>;
+}
+interface Limits {
+  maxIterations?: number;
+  timeoutMs?: number;
+  cleanupMs?: number;
+  maxSessionTokens?: number;
+  approvalTtlMs?: number;
+  reserveTokens?: number;
+}
+interface AgentOptions<Context = Untyped> {
+  llmClient: LlmClient;
+  instructions?: string;
+  tools?: readonly Tool<Untyped, Context>[];
+  authorize?: Authorize<Context>;
+  root?: string;
+  commands?: readonly Command[];
+  permissionEngine?: PermissionEngine;
+  transport?: Transport<Context>;
+  extensions?: readonly Extension[];
+  sessionStore?: SessionStore;
+  sessionId?: string;
+  initialMessages?: readonly InitialMessage[];
+  logger?: Logger;
+  maxContextTokens?: number;
+  compactionController?: CompactionController;
+  limits?: Limits;
+}
+interface RunOptions<Output = string, Context = Untyped> {
+  signal?: AbortSignal;
+  onText?(delta: string): void;
+  onTextReset?(): void;
+  observe?(event: EventMetadata): void;
+  output?: Schema<Output>;
+  context?: Context;
+  executionId?: string;
+}
+interface ResumeOptions<Output = string> extends Omit<RunOptions<Output, Json>, 'context'> {
+  decisions?: Readonly<Record<string, Decision>>;
+}
+interface RunStream<Output = string, Context = Untyped> extends AsyncIterable<AgentEvent> {
+  result: Promise<RunResult<Output, Context>>;
+}
+interface AgentCommand {
+  name: string;
+  description: string;
+  usage?: string;
+  isReadOnly(args?: string): boolean;
+  run(args?: string): Promise<string>;
+}
+export declare class Agent<Context = Untyped> {
+  #private;
+  constructor(options: AgentOptions<Context>);
+  get sessionId(): string;
+  get root(): string | undefined;
+  get llmClient(): LlmClient;
+  get running(): boolean;
+  get permissionMode(): PermissionMode | undefined;
+  get usage(): Usage;
+  get tools(): (ToolSpec & {
+    sideEffect: boolean;
+    needsApproval: boolean;
+  })[];
+  get commands(): AgentCommand[];
+  run<Output = string>(input: Input, options?: RunOptions<Output, Context>): Promise<RunResult<Output, Context>>;
+  stream<Output = string>(input: Input, options?: RunOptions<Output, Context>): RunStream<Output, Context>;
+  resume<Output = string>({ decisions, ...options }?: ResumeOptions<Output>): Promise<RunResult<Output, Context>>;
+  steer(text: string): boolean;
+  cancel(): Promise<void>;
+  load(): Promise<void>;
+  pending(): Promise<Pending<Context>>;
+  resolveWrite(callId: string, { applied, note }: {
+    applied: boolean;
+    note?: string;
+  }): Promise<void>;
+  history(query?: HistoryQuery): Promise<HistoryPage>;
+  contextBreakdown(): ContextBreakdown;
+  compact(options?: {
+    signal?: AbortSignal;
+  }): Promise<CompactionResult>;
+  summarize(options?: {
+    signal?: AbortSignal;
+  }): Promise<{
+    summary: string;
+    usage: Usage;
+  }>;
+  restore({ summary, usage }: {
+    summary: string;
+    usage?: Usage;
+  }): Promise<void>;
+  clear(): Promise<void>;
+  setLlmClient(client: LlmClient): void;
+  setPermissionMode(mode: PermissionMode): void;
+  addTool(tool: Tool<Untyped, Context>): void;
+  removeTool(name: string): boolean;
+  substituteTools(execute: Tool<Untyped, Context>['execute']): void;
+  close(): Promise<void>;
+  [Symbol.asyncDispose](): Promise<void>;
+}
+export declare function checkOptionNames(owner: string, options: unknown, known: readonly string[]): void;
+export declare function inMemorySessionStore(): SessionStore;
+export declare function redact(text: string): string;
+export declare function headOf(text: string, length: number): string;
+export declare function tailOf(text: string, length: number): string;
+export declare function clipText(text: string, limit: number): string;
+interface ContractCase {
+  name: string;
+  run(): Promise<void>;
+}
+declare function ensure(condition: unknown, expectation: string): asserts condition;
+declare function ensureEqual(actual: unknown, expected: unknown, subject: string): void;
+declare function ensureRejects(work: () => unknown, subject: string): Promise<unknown>;
+declare function extensionContract(create: () => Awaitable<Extension>): ContractCase[];
+type StagedReply = {
+  text: string[];
+  calls: {
+    name: string;
+    arguments: JsonObject;
+  }[];
+  ending: 'stop' | 'length' | 'broken' | 'hanging';
+  usage?: {
+    inputTokens: number;
+    outputTokens: number;
+  };
+} | {
+  refusal: 'authentication' | 'context_window';
+};
+interface StagedClient {
+  client: LlmClient;
+  requests(): readonly string[];
+  close?(): Awaitable<void>;
+}
+type StageClient = (replies: readonly StagedReply[], apiKey: string) => Awaitable<StagedClient>;
+declare function llmClientContract(stage: StageClient): ContractCase[];
+interface PermissionEngineSubject {
+  create(): Awaitable<PermissionEngine>;
+  denied?: PermissionQuery;
+}
+declare function permissionEngineContract({ create, denied }: PermissionEngineSubject): ContractCase[];
+interface ScriptedReply {
+  text?: string | string[];
+  thinking?: string;
+  calls?: {
+    name: string;
+    arguments?: object | string;
+    id?: string;
+  }[];
+  finish?: FinishReason;
+  usage?: ReportedUsage | null;
+}
+type Reply = string | ScriptedReply | Error;
+type Responder = (request: LlmRequest) => Awaitable<Reply>;
+type ScriptStep = Reply | Responder;
+interface ScriptedClient extends LlmClient {
+  readonly requests: readonly Pick<LlmRequest, 'system' | 'messages' | 'reminder' | 'tools'>[];
+  assertDone(): void;
+}
+declare function scriptedClient(script: readonly ScriptStep[] | Responder, { model, maxTokens }?: {
+  model?: string;
+  maxTokens?: number;
+}): ScriptedClient;
+declare function sessionStoreContract(create: () => Awaitable<SessionStore>): ContractCase[];
+interface FarEnd extends Required<Omit<Transport, 'emit'>> {
+  onEvent(event: AgentEvent): void;
+}
+declare function transportContract(connect: (farEnd: FarEnd) => Transport | Promise<Transport>): ContractCase[];
+declare namespace testing_d_exports {
+  export {
+    ContractCase,
+    FarEnd,
+    PermissionEngineSubject,
+    ScriptStep,
+    ScriptedClient,
+    ScriptedReply,
+    StageClient,
+    StagedClient,
+    StagedReply,
+    ensure,
+    ensureEqual,
+    ensureRejects,
+    extensionContract,
+    llmClientContract,
+    permissionEngineContract,
+    scriptedClient,
+    sessionStoreContract,
+    transportContract,
+  };
+}
+export {
+  type AgentCommand,
+  type AgentEvent,
+  type AgentOptions,
+  type AssistantMessage,
+  type AssistantPart,
+  type Authorize,
+  type Awaitable,
+  type BackgroundOptions,
+  type CallPreview,
+  type CallRecord,
+  type CallScope,
+  type Command,
+  type CompactionController,
+  type CompactionPlan,
+  type CompactionResult,
+  type CompactionVerdict,
+  type ConfirmRequest,
+  type ContentPart,
+  type ContextBreakdown,
+  type Decision,
+  type DetailedDecision,
+  type EventMetadata,
+  type EventType,
+  type Extension,
+  type ExtensionSession,
+  type FinishReason,
+  type GatedCall,
+  type HistoryPage,
+  type ImagePart,
+  type InitialMessage,
+  type Input,
+  type IterationAction,
+  type JournalBatch,
+  type JournalEntry,
+  type Json,
+  type JsonObject,
+  type Limits,
+  type LlmClient,
+  type LlmReply,
+  type LlmRequest,
+  type LogFields,
+  type Logger,
+  type Message,
+  type ModelCallInfo,
+  type ModelErrorCode,
+  type ModelErrorOptions,
+  type Pending,
+  type PendingApproval,
+  type PermissionDecision,
+  type PermissionEngine,
+  type PermissionMode,
+  type PermissionQuery,
+  type Question,
+  type ReasoningPart,
+  type ReconcileContext,
+  type Reconciliation,
+  type ReplyPart,
+  type ReplyToolCall,
+  type ReportedUsage,
+  type ResumeOptions,
+  type RetryNotice,
+  type RunOptions,
+  type RunReason,
+  type RunResult,
+  type RunStatus,
+  type RunStream,
+  type Schema,
+  type SessionIndex,
+  type SessionInfo,
+  type SessionLease,
+  type SessionQuery,
+  type SessionStore,
+  type SpawnOptions,
+  type TextPart,
+  type TokenCounts,
+  type Tool,
+  type ToolCallPart,
+  type ToolContext,
+  type ToolMessage,
+  type ToolOutcome,
+  type ToolResult,
+  type ToolSpec,
+  type Transport,
+  type TurnInfo,
+  type Untyped,
+  type Usage,
+  type UserMessage,
+  testing_d_exports as testing,
+};

@@ -1,0 +1,1 @@
+export declare function runServer(argv: string[]): Promise<number>;
