@@ -200,3 +200,16 @@ test('--json prints an object for a mistake in the arguments too', async () => {
     { status: 'failed', error: expect.stringContaining('--modle') },
   ]);
 });
+
+test('a tool that waits only for its signal keeps the run alive until one comes', async () => {
+  const plugin = `import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+export const buildProject = (root) => ({ root, tools: [{ name: 'wait', description: 'Waits.',
+  execute(_, { signal }) { setTimeout(() => writeFileSync('waiting', ''), 200).unref(); return once(signal, 'abort'); } }] });`;
+  const space = await withModel([call('wait')], { 'plugin.mjs': plugin });
+  const { child, ended } = space.start(['--plugin', 'plugin.mjs', '-p', 'go', '--json']);
+  await vi.waitUntil(() => existsSync(join(space.root, 'waiting')) || child.exitCode !== null, { timeout: 45_000 });
+  child.kill('SIGINT');
+  const { code, stdout } = await ended;
+  expect([code, stdout]).toEqual([130, expect.stringContaining('"status":"cancelled"')]);
+});

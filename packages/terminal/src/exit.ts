@@ -28,7 +28,10 @@ const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export function onEndingSignal(listener: (code: number, signal: NodeJS.Signals) => void): () => void {
   const handle = (signal: NodeJS.Signals) => listener(128 + constants.signals[signal], signal);
   for (const signal of ENDING_SIGNALS) process.on(signal, handle);
+  // Signal handlers do not keep Node running, and neither does a tool that waits only to be cancelled.
+  const keepAlive = setInterval(() => {}, 60_000);
   return () => {
+    clearInterval(keepAlive);
     for (const signal of ENDING_SIGNALS) process.off(signal, handle);
   };
 }
