@@ -34,7 +34,7 @@ function lendingStore(store: SessionStore, lease: SessionLease): SessionStore {
   };
 }
 
-export interface Holder {
+interface Holder {
   tenant: string;
   lease: SessionLease;
   emit(event: AgentEvent): void;
