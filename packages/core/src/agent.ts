@@ -146,7 +146,8 @@ export class Agent<Context = Untyped> {
   }
 
   async pending(): Promise<Pending<Context>> {
-    await this.#voiding;
+    // A cancel that has no approval to void only waits for tools to clean up, and a reader need not wait with it.
+    if (!this.#active || this.#runtime.journal.state.approvals.length) await this.#voiding;
     return this.#runtime.pending(await this.#runtime.journal.refresh());
   }
 

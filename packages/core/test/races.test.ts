@@ -105,3 +105,19 @@ test('state that an extension saves just as its run lets the session go is kept'
   await Promise.all(saves);
   expect((await sessionStore.read(agent.sessionId)).at(-1)).toMatchObject({ name: 'count', value: 2 });
 });
+
+test('pending() answers while a cancelled tool cleans up', async () => {
+  const [started, cleaned] = [Promise.withResolvers(), Promise.withResolvers()];
+  const execute = () => {
+    started.resolve();
+    return cleaned.promise;
+  };
+  const { agent } = setUp([calling(call('slow'))], { tools: [{ name: 'slow', description: 'Waits.', execute }] });
+  const run = agent.run('Go');
+  await started.promise;
+  const cancelled = agent.cancel();
+  expect(await agent.pending()).toEqual({ approvals: [], writes: [] });
+  cleaned.resolve('Clean.');
+  await cancelled;
+  expect(await run).toMatchObject({ status: 'cancelled', cleanupComplete: true });
+});
