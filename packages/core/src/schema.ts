@@ -76,7 +76,7 @@ function draftOf({ $schema }: JsonObject): SchemaDraft {
 
 function listProblems(problems: [path: string, message: string][]): Checked {
   const lines = problems.slice(0, MOST_PROBLEMS_LISTED).map(([path, text]) => (path ? `${path}: ${text}` : text));
-  return { problem: lines.join('; ') };
+  return { problem: lines.map((line) => line.replace(/\.$/, '')).join('; ') };
 }
 
 /** Models write `null` for an optional argument that they mean to leave out. Returns `value` itself if none did. */

@@ -95,7 +95,8 @@ export function logExtension({ requests = false }: LogOptions = {}): Extension {
       const metadata = toMetadata(event);
       if (!metadata) return;
       const { type, time, ...fields } = metadata;
-      logger[WARNINGS.has(type) ? 'warn' : 'info'](type, { sessionId, ...fields });
+      const isFault = WARNINGS.has(type) && !('code' in fields && fields.code === 'cancelled');
+      logger[isFault ? 'warn' : 'info'](type, { sessionId, ...fields });
     },
   };
 }
