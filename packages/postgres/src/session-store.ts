@@ -42,7 +42,10 @@ const PRUNE = `
     LIMIT ${PRUNED_AT_ONCE} FOR UPDATE SKIP LOCKED
   ) RETURNING key`;
 
-/** It has no `isDead`: nothing here can prove that a process on another machine has ended. */
+/**
+ * It has no `isDead`: nothing here can prove that a process on another machine has ended.
+ * @internal Its declaration would make users install the driver's types.
+ */
 export function sessionStore(database: Database, leases: Leases): PostgresSessionStore {
   async function select(condition: string, values: unknown[]): Promise<SessionInfo[]> {
     const rows = await database.query<Row>(`${SELECT} WHERE ${condition}`, values);
