@@ -1,5 +1,3 @@
-import manifest from './package.json' with { type: 'json' };
-
 /** Programs that tests start by path. */
 const spawned = (...entry) => ({ entry });
 
@@ -7,12 +5,7 @@ export default {
   // Programs of the operating system.
   ignoreBinaries: ['bwrap', 'openssl'],
   workspaces: {
-    '.': {
-      entry: ['test/wire/tiny-model.mjs'],
-      // These serve an install from a git URL; test/manifests.test.ts holds them to what the CLI needs.
-      // Tests import zod as well, so knip sees that one in use.
-      ignoreDependencies: Object.keys(manifest.dependencies).filter((name) => name !== 'zod'),
-    },
+    '.': { ...spawned('test/wire/tiny-model.mjs'), project: ['*.{js,ts}', 'test/**/*.{mjs,ts}'] },
     bench: { entry: ['*.mjs', 'contestants/*.mjs', 'variants/*.mjs', 'lib/measure.mjs'] },
     scripts: { entry: ['packaging/consumer.ts'] },
     examples: spawned('refund-desk/{main,step}.ts'),
