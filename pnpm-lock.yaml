@@ -184,67 +184,6 @@ settings:
 importers:
 
   .:
-    dependencies:
-      '@agentclientprotocol/sdk':
-        specifier: ^2.12.1
-        version: 2.12.1(zod@4.6.7)
-      '@anthropic-ai/sdk':
-        specifier: ^1.25.0
-        version: 1.25.0(zod@4.6.7)
-      '@cfworker/json-schema':
-        specifier: ^4.1.8
-        version: 4.1.8
-      '@earendil-works/pi-tui':
-        specifier: ^1.10.0
-        version: 1.10.0
-      '@modelcontextprotocol/sdk':
-        specifier: ^1.32.3
-        version: 1.32.3(@cfworker/json-schema@4.1.8)(zod@4.6.7)
-      '@standard-schema/spec':
-        specifier: ^1.1.0
-        version: 1.1.0
-      '@vscode/ripgrep':
-        specifier: ^1.18.0
-        version: 1.18.0
-      better-sqlite3:
-        specifier: ^13.2.0
-        version: 13.2.0
-      diff:
-        specifier: ^10.0.1
-        version: 10.0.1
-      eventsource-parser:
-        specifier: ^4.1.3
-        version: 4.1.3
-      html-encoding-sniffer:
-        specifier: ^7.0.0
-        version: 7.0.0
-      html-to-text:
-        specifier: ^10.0.1
-        version: 10.0.1
-      https-proxy-agent:
-        specifier: ^9.1.0
-        version: 9.1.0
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
-      openai:
-        specifier: ^7.79.0
-        version: 7.79.0(undici@7.30.5)(zod@4.6.7)
-      picomatch:
-        specifier: ^4.0.7
-        version: 4.0.7
-      stemmer:
-        specifier: ^2.0.1
-        version: 2.0.1
-      unbash:
-        specifier: ^6.0.6
-        version: 6.0.6
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11
@@ -288,6 +227,9 @@ importers:
       vitest:
         specifier: 5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@22.20.8)(vite@8.4.5(@types/node@22.20.8)(esbuild@0.28.2)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   apps/cli:
     dependencies:

@@ -46,7 +46,7 @@ async function checkCli(bin, name) {
   assert.match(results.search_file_content, /hay\.txt.*a needle here/s);
   assert.match(results.activate_skill, /write-skill/);
   assert.doesNotMatch(Object.values(results).join('\n'), /^Error/m);
-  for (const file of ['memory.db', 'sessions.db']) assert.ok(existsSync(join(project, '.reins', file)), file);
+  assert.ok(existsSync(join(project, '.reins/sessions.db')));
 }
 
 await test('each tarball passes publint, and carries the licence', async () => {

@@ -1,7 +1,7 @@
-// npm runs this when it installs the repository from a git URL. It lays out the CLI's packages under dist/ as an
-// install from tarballs would, for the root's `bin`. Their other dependencies are the root's `dependencies`.
+// npm runs this when it installs the repository from a git URL. For the root's `bin`, it makes dist/ a whole install of
+// the CLI. The root itself can have no `dependencies`: in a global install, two npm processes would race to unpack them.
 import { execFileSync, execSync } from 'node:child_process';
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { root, withDependencies } from './lib/workspace.mjs';
 
@@ -12,17 +12,31 @@ const scripts = join(root, 'scripts');
 const dist = join(root, 'dist');
 const parts = withDependencies('@reins/cli');
 
-if (!existsSync(join(scripts, 'node_modules/rolldown'))) {
-  // The flags undo what a global install passes down through the environment.
-  execSync('npm install --prefix . --no-global --location=project --no-package-lock --ignore-scripts', {
-    cwd: scripts,
-    stdio: 'inherit',
-  });
+/** The first flags undo what a global install passes down through the environment. */
+function install(cwd) {
+  const flags = '--prefix . --no-global --location=project --no-package-lock --ignore-scripts --loglevel=error';
+  execSync(`npm install ${flags}`, { cwd, stdio: ['ignore', 'ignore', 'inherit'] });
 }
+
+if (!existsSync(join(scripts, 'node_modules/rolldown'))) install(scripts);
 const folders = parts.map(({ folder }) => folder);
 execFileSync(process.execPath, [join(scripts, 'build-package.mjs'), '--bundle-only', ...folders], { stdio: 'inherit' });
 
-rmSync(dist, { recursive: true, force: true });
+const outside = parts
+  .flatMap(({ dependencies = {} }) => Object.entries(dependencies))
+  .filter(([name]) => !name.startsWith('@reins/'));
+mkdirSync(dist, { recursive: true });
+writeFileSync(
+  join(dist, 'package.json'),
+  JSON.stringify({ type: 'module', dependencies: Object.fromEntries(outside) }),
+);
+install(dist);
+
+// npm packs and unpacks all this twice, and most of its files are types and source maps, which nothing loads.
+for (const entry of readdirSync(dist, { recursive: true, withFileTypes: true })) {
+  if (entry.isFile() && /\.([cm]?ts|map)$/.test(entry.name)) rmSync(join(entry.parentPath, entry.name));
+}
+
 for (const { name, folder, files } of parts) {
   for (const path of ['package.json', ...files.filter((file) => file !== 'src')]) {
     cpSync(join(folder, path), join(dist, 'node_modules', name, path), { recursive: true });
