@@ -5,8 +5,10 @@ import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } fro
 import { basename, join } from 'node:path';
 import { root, withDependencies } from './lib/workspace.mjs';
 
-// pnpm runs it too, at each install of the workspace, which has no use for it.
-if (basename(process.env.npm_execpath ?? '').startsWith('pnpm')) process.exit(0);
+// It also runs at each install of the checkout's own dependencies, which has no use for it.
+const { npm_execpath = '', npm_command, npm_config_global, INIT_CWD } = process.env;
+const inPlace = INIT_CWD === root && ['install', 'ci'].includes(npm_command) && npm_config_global !== 'true';
+if (inPlace || basename(npm_execpath).startsWith('pnpm')) process.exit(0);
 
 const scripts = join(root, 'scripts');
 const dist = join(root, 'dist');
