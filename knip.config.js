@@ -6,7 +6,11 @@ export default {
   ignoreBinaries: ['bwrap', 'openssl'],
   workspaces: {
     '.': { ...spawned('test/wire/tiny-model.mjs'), project: ['*.{js,ts}', 'test/**/*.{mjs,ts}'] },
-    bench: { entry: ['*.mjs', 'contestants/*.mjs', 'variants/*.mjs', 'lib/measure.mjs'] },
+    bench: {
+      entry: ['*.mjs', 'contestants/*.mjs', 'variants/*.mjs', 'lib/measure.mjs'],
+      // A peer dependency of langchain, pinned so that runs compare.
+      ignoreDependencies: ['@langchain/core'],
+    },
     scripts: { entry: ['packaging/consumer.ts'] },
     examples: spawned('refund-desk/{main,step}.ts'),
     // A test peer that is run by name.
