@@ -9,15 +9,18 @@ import type { ReportedUsage, Usage } from './usage.ts';
 /** `unknown` is for writes alone. `skipped` calls never started; an `interrupted` read was cut short. */
 export type ToolOutcome = 'ok' | 'error' | 'denied' | 'skipped' | 'interrupted' | 'unknown';
 
+/** What a model call is for: the conversation's next reply, a summary of it, or a tool's `extract`. */
+export type ModelCallPurpose = 'reply' | 'summary' | 'extraction';
+
 interface EventFields {
   turn_begin: { sessionId: string; input: ContentPart[]; resumed: boolean; context?: Json };
   turn_end: { status: RunStatus; reason: RunReason; output: string; error?: string; usage: Usage; durationMs: number };
-  model_call_started: { provider: string; model: string; purpose: 'reply' | 'summary'; estimatedTokens: number };
+  model_call_started: { provider: string; model: string; purpose: ModelCallPurpose; estimatedTokens: number };
   /** Whatever text and thinking this model call had streamed is void. */
   model_call_retried: { attempt: number; delayMs: number; code: string; message: string };
   model_call_completed: {
     model: string;
-    purpose: 'reply' | 'summary';
+    purpose: ModelCallPurpose;
     message: AssistantMessage;
     finish: FinishReason;
     usage?: ReportedUsage;

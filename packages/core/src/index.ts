@@ -10,8 +10,6 @@ export {
   ToolError,
 } from './errors.ts';
 export type { AgentEvent, EventType, ToolOutcome } from './events.ts';
-export type { HistoryPage } from './journal/history.ts';
-export { inMemorySessionStore } from './journal/memory-store.ts';
 export { type Awaitable, isRecord, type Json, type JsonObject, type Untyped } from './json.ts';
 export {
   type AssistantMessage,
@@ -90,6 +88,8 @@ export { redact } from './redact.ts';
 export type { CallRecord, Pending, PendingApproval, RunReason, RunResult, RunStatus } from './result.ts';
 export type { RunStream } from './run-stream.ts';
 export type { Schema } from './schema.ts';
+export type { HistoryPage } from './session/history.ts';
+export { inMemorySessionStore } from './session/memory-store.ts';
 export { clipText, headOf, tailOf } from './text.ts';
 export {
   type ReconcileContext,

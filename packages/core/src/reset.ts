@@ -1,4 +1,4 @@
-import { strandedAsUnknown, unknownWritesNote } from './loop/write-records.ts';
+import { strandedAsUnknown, unknownWritesNote } from './calls/write-records.ts';
 import { syntheticMessage } from './messages.ts';
 import type { Runtime } from './runtime.ts';
 import type { Usage } from './usage.ts';

@@ -2,8 +2,6 @@ import { ConfigError, errorMessage } from './errors.ts';
 import type { AgentEvent, EventBody } from './events.ts';
 import { newId } from './ids.ts';
 import { adoptMessages } from './input.ts';
-import { Journal } from './journal/journal.ts';
-import { inMemorySessionStore } from './journal/memory-store.ts';
 import type { Message, UserMessage } from './messages.ts';
 import type { AgentOptions, Limits } from './options.ts';
 import type { Extension } from './ports/extension.ts';
@@ -12,6 +10,8 @@ import { type Logger, silentLogger } from './ports/logger.ts';
 import type { PermissionMode } from './ports/permission-engine.ts';
 import { pendingOf } from './ports/session-store.ts';
 import type { Pending } from './result.ts';
+import { Journal } from './session/journal.ts';
+import { inMemorySessionStore } from './session/memory-store.ts';
 import { SessionHandle } from './session-handle.ts';
 import type { Tool } from './tool.ts';
 

@@ -1,11 +1,11 @@
-import type { Conversation } from './journal/entries.ts';
-import { emptyConversation } from './journal/fold.ts';
 import { copyJson, type Json } from './json.ts';
 import { spawnBackground } from './loop/spawn.ts';
 import { syntheticMessage } from './messages.ts';
 import type { BackgroundOptions, ExtensionSession } from './ports/extension.ts';
 import type { PermissionMode } from './ports/permission-engine.ts';
 import type { Runtime } from './runtime.ts';
+import type { Conversation } from './session/entries.ts';
+import { emptyConversation } from './session/fold.ts';
 
 export function conversationOf({ journal: { state } }: Runtime, scope: string | undefined): Conversation {
   return scope ? (state.children[scope] ?? emptyConversation()) : state.main;

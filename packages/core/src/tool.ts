@@ -1,7 +1,8 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec';
+import type { NamedCall } from './audit.ts';
 import { compileTool } from './compiled-tool.ts';
 import { checkedContent } from './input.ts';
-import { type Awaitable, type JsonObject, stringify, type Untyped } from './json.ts';
+import { type Awaitable, stringify, type Untyped } from './json.ts';
 import type { ContentPart } from './messages.ts';
 import type { ExtensionSession } from './ports/extension.ts';
 import type { CallScope, PermissionDecision } from './ports/permission-engine.ts';
@@ -9,78 +10,124 @@ import type { CallPreview, Question } from './ports/transport.ts';
 import type { RunResult } from './result.ts';
 import type { Schema } from './schema.ts';
 
+/** How to start a sub-agent. */
 export interface SpawnOptions {
-  /** Shown in events. */
+  /** The name that events show. */
   name: string;
+  /** The sub-agent's task. */
   input: string;
-  /** The child's own. It does not get the parent's. */
+  /** The sub-agent's own system prompt. It does not get the parent's. */
   instructions?: string;
-  /** Which of the parent's tools it may use; all of them when left out. */
+  /** The names of the parent's tools that it may use. By default it may use all of them. */
   tools?: readonly string[];
+  /** The model calls that it may make. */
   maxIterations?: number;
-  /** These need a client that has `derive`. */
+  /** Another model on the same endpoint. The client needs `derive` for this. */
   model?: string;
+  /** Another temperature. The client needs `derive` for this. */
   temperature?: number;
 }
 
+/** What `reconcile` and `preview` are told about their call. */
 export interface ReconcileContext<Context = Untyped> extends CallScope<Context> {
+  /** Aborts when the work is no longer wanted. */
   signal: AbortSignal;
-  /** The same for every attempt at one write, in any process. */
+  /** A key that is the same for every attempt at one write, in any process. Send it to the service that you call. */
   idempotencyKey: string;
 }
 
+/** What a tool's `execute` is told about its call, and what it can do. */
 export interface ToolContext<Context = Untyped> extends ReconcileContext<Context> {
-  /** Who let the call through. `default` means that nobody had an opinion, and the tool needs no approval. */
-  allowedBy: 'approval' | 'engine' | 'authorize' | 'default';
-  session: ExtensionSession;
-  /** Live output for the user interface. The model reads only what `execute` returns. */
-  output(text: string): void;
-  askUser(question: Question): Promise<string>;
-  /** The gate's verdict on another call. It never prompts. */
-  check(call: { name: string; arguments: JsonObject }): Promise<PermissionDecision>;
   /**
-   * Runs a child with this run's gate, context, budget and signal. If the child suspends, so does this call:
-   * on resume `execute` runs again, and `spawn` carries on where the child stopped. So only a tool with no
-   * `sideEffect` can suspend; in any other, a deferred approval is a refusal.
+   * Who let the call through. `authorize` also stands for an extension's rule. `default` means that nobody had an
+   * opinion, and the tool needs no approval.
+   */
+  allowedBy: 'approval' | 'engine' | 'authorize' | 'default';
+  /** The conversation that made the call. */
+  session: ExtensionSession;
+  /** Shows live output in the user interface. The model reads only what `execute` returns. */
+  output(text: string): void;
+  /**
+   * Asks the user. If the transport defers the question, this rejects and the turn suspends. On resume `execute` runs
+   * again from its start and gets the answer. A write cannot suspend, so it is told that the user is not available.
+   */
+  askUser(question: Question): Promise<string>;
+  /** Gives the gate's verdict on another call. It never asks a person. */
+  check(call: NamedCall): Promise<PermissionDecision>;
+  /**
+   * Runs a sub-agent with this run's gate, context, budget and signal. If the sub-agent suspends, so does this call:
+   * on resume `execute` runs again, and `spawn` carries on where the sub-agent stopped. So only a tool with no
+   * `sideEffect` can suspend. In a write, a deferred approval is a refusal.
    */
   spawn(options: SpawnOptions): Promise<RunResult>;
+  /** Says that this call's result holds text that once came from these untrusted tools. */
+  markUntrusted(names: readonly string[]): void;
+  /**
+   * Has the model read `text` in one call with no tools, outside the conversation. It resolves to a value that fits
+   * `output`, and rejects if the reply does not fit.
+   */
+  extract<Value>(request: { instructions: string; text: string; output: Schema<Value> }): Promise<Value>;
 }
 
+/** What a check found out about a write whose outcome was unknown. */
 export interface Reconciliation {
+  /** Whether the write took effect. */
   applied: boolean;
   /** What `execute` would have returned. */
   result?: unknown;
 }
 
+/** A function that the model can call. Make one with `tool()`, which infers the type of its arguments. */
 export interface Tool<Args = Untyped, Context = Untyped> {
-  /** `[A-Za-z_][A-Za-z0-9_]{0,63}`, and unique. */
+  /** Its unique name, of the form `[A-Za-z_][A-Za-z0-9_]{0,63}`. */
   name: string;
+  /** What it does and when to use it, in words for the model. */
   description: string;
-  /** A Standard Schema or a plain JSON Schema. Arguments are validated either way. */
+  /** Its arguments, as a Standard Schema or a plain JSON Schema. They are validated either way. */
   parameters: Schema<Args>;
-  /** Marks a write: its start is journalled, and it never runs twice. */
+  /** Whether it is a write. The start of a write is journalled, and it never runs twice. */
   sideEffect?: boolean;
-  /** Counts when neither the engine nor `authorize` has an opinion. Defaults to `sideEffect`. */
+  /** Whether a call asks for approval when no rule has an opinion. The default is the value of `sideEffect`. */
   needsApproval?: boolean;
-  /** Running it again with the same `idempotencyKey` is safe. */
+  /** Whether it is safe to run again with the same `idempotencyKey`. */
   idempotent?: boolean;
-  /** Keeps a tool with no side effect out of parallel batches. */
+  /** Whether its results hold outsiders' words, such as an e-mail or a web page. Rules can see that they were read. */
+  untrusted?: boolean;
+  /** Whether a tool with no side effect must stay out of parallel batches. */
   sequential?: boolean;
-  /** What the children that it spawns may use. It runs in parallel only while all of these just read, unasked. */
+  /** The tools that its sub-agents may use. It runs in parallel only if all of these are reads that need no approval. */
   childTools?: readonly string[];
+  /** The milliseconds after which its signal aborts. */
   timeoutMs?: number;
-  /** Returns text, `toolContent(…)`, or anything else to be sent as JSON. */
+  /** Does the work. It returns text, `toolContent(…)`, or anything else to be sent as JSON. */
   execute(args: Args, context: ToolContext<Context>): unknown;
   /** Finds out whether a write whose outcome is unknown took effect. `undefined` means that it cannot tell. */
   reconcile?(args: Args, context: ReconcileContext<Context>): Awaitable<Reconciliation | undefined>;
-  /** Called only when a person is asked. */
+  /** Says what a call would do. It is called only when a person is asked. */
   preview?(args: Args, context: ReconcileContext<Context>): Awaitable<CallPreview | undefined>;
+  /**
+   * Gives the call that would undo a write which succeeded, for `agent.undo()`. `result` is what `execute` returned,
+   * as JSON or text. It is `undefined` when a person settled the write.
+   */
+  undo?(args: Args, result: Untyped): Awaitable<{ name: string; arguments: object } | undefined>;
 }
 
-/** Checks a tool, and infers the type of its arguments from its schema. */
+/**
+ * Checks a tool, and infers the type of its arguments from its schema.
+ *
+ * @example
+ * const refund = tool({
+ *   name: 'refund',
+ *   description: 'Refunds an order.',
+ *   parameters: z.object({ order: z.string(), amount: z.number().positive() }),
+ *   sideEffect: true,
+ *   execute: (args, { idempotencyKey }) => payments.refund(args, idempotencyKey),
+ * });
+ */
 export function tool<Parameters extends StandardSchemaV1, Context = Untyped>(
   definition: Tool<StandardSchemaV1.InferOutput<Parameters>, Context> & { parameters: Parameters },
 ): Tool<StandardSchemaV1.InferOutput<Parameters>, Context>;
+/** Checks a tool whose parameters are a plain JSON Schema. */
 export function tool<Args = Untyped, Context = Untyped>(definition: Tool<Args, Context>): Tool<Args, Context>;
 export function tool(definition: Tool): Tool {
   compileTool(definition);
@@ -89,7 +136,7 @@ export function tool(definition: Tool): Tool {
 
 const CONTENT = Symbol.for('reins.tool.content');
 
-/** A result with images. */
+/** Makes a result of text and images, for `execute` to return. */
 export function toolContent(parts: ContentPart[]): unknown {
   return { [CONTENT]: parts };
 }

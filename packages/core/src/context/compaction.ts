@@ -1,7 +1,5 @@
+import { unknownWritesNote } from '../calls/write-records.ts';
 import { errorMessage } from '../errors.ts';
-import type { EntryBody } from '../journal/entries.ts';
-import type { Turn } from '../loop/turn.ts';
-import { unknownWritesNote } from '../loop/write-records.ts';
 import { syntheticMessage } from '../messages.ts';
 import type {
   CompactionKind,
@@ -10,6 +8,8 @@ import type {
   CompactionResult,
   CompactionVerdict,
 } from '../ports/compaction.ts';
+import type { EntryBody } from '../session/entries.ts';
+import type { Turn } from '../turn.ts';
 import { CLIPPED_RESULT_LENGTH, type Cut, planCut, recentlyReadFiles } from './cuts.ts';
 import { estimateFrame, estimatePrompt, estimateText, type Frame, windowOf } from './estimate.ts';
 import { SUMMARY_HEADING, summaryBudget, writeSummary } from './summary.ts';

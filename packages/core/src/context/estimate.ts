@@ -1,8 +1,8 @@
-import type { Conversation } from '../journal/entries.ts';
 import type { Message } from '../messages.ts';
 import type { ContextBreakdown } from '../ports/compaction.ts';
 import type { LlmClient, ToolSpec } from '../ports/llm-client.ts';
 import type { Runtime } from '../runtime.ts';
+import type { Conversation } from '../session/entries.ts';
 
 const TOKENS_PER_ASCII = 0.25;
 const TOKENS_PER_OTHER = 1.3;

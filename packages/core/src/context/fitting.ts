@@ -1,9 +1,9 @@
 import { ModelError } from '../errors.ts';
-import { callModel, discardText, type Reply } from '../loop/model-call.ts';
-import type { Turn } from '../loop/turn.ts';
 import type { UserMessage } from '../messages.ts';
+import type { Turn } from '../turn.ts';
 import { compact } from './compaction.ts';
 import { estimateFrame, estimateMessages, estimatePrompt, type Frame, windowOf } from './estimate.ts';
+import { callModel, discardText, type Reply } from './model-call.ts';
 import { frameOf, reminderOf } from './prompt.ts';
 
 const CLIP_AT = 0.55;

@@ -1,8 +1,8 @@
-import { currentTools } from '../loop/toolset.ts';
-import type { Turn } from '../loop/turn.ts';
 import type { Extension, ExtensionSession } from '../ports/extension.ts';
 import type { Runtime } from '../runtime.ts';
 import { sendable } from '../text.ts';
+import { currentTools } from '../toolset.ts';
+import type { Turn } from '../turn.ts';
 import type { Frame } from './estimate.ts';
 
 function speakingTo(session: ExtensionSession, { extensions }: Runtime): readonly Extension[] {

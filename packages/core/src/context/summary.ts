@@ -1,9 +1,9 @@
 import { ModelError, ReinsError } from '../errors.ts';
-import { callModel } from '../loop/model-call.ts';
-import type { Turn } from '../loop/turn.ts';
 import { type Message, textContent, textOf } from '../messages.ts';
 import { clipText } from '../text.ts';
+import type { Turn } from '../turn.ts';
 import { estimateText, windowOf } from './estimate.ts';
+import { callModel } from './model-call.ts';
 
 export const SUMMARY_HEADING = '[Conversation Summary]';
 const LONGEST_SUMMARY_TOKENS = 8000;

@@ -1,9 +1,9 @@
+import { COMPLETED, failed } from '../endings.ts';
 import { errorMessage } from '../errors.ts';
 import { syntheticMessage } from '../messages.ts';
 import type { Ending } from '../result.ts';
 import type { Checked, CompiledSchema } from '../schema.ts';
-import { COMPLETED, failed } from './endings.ts';
-import type { Turn } from './turn.ts';
+import type { Turn } from '../turn.ts';
 
 const MOST_CORRECTIONS = 2;
 const FENCE = '```';

@@ -1,13 +1,7 @@
+import { leftOpen, recordResults } from '../calls/results.ts';
+import { strandedAsUnknown } from '../calls/write-records.ts';
+import { recoverWrites } from '../calls/writes.ts';
 import { refuseOversizedRequest } from '../context/fitting.ts';
-import { ReinsError } from '../errors.ts';
-import type { EntryBody, TurnRecord } from '../journal/entries.ts';
-import { deepFreeze } from '../json.ts';
-import { type ContentPart, openCalls, textContent, textOf, type UserMessage } from '../messages.ts';
-import type { Decision } from '../ports/transport.ts';
-import type { Ending, RunResult } from '../result.ts';
-import { onAbort, settlesWithin } from '../waiting.ts';
-import { outputInstructions, parseAnswer } from './answer.ts';
-import { findApproval, normalizeDecision } from './approval.ts';
 import {
   CLEANUP_PENDING,
   endingOfAbort,
@@ -16,12 +10,18 @@ import {
   NOTHING_TO_RESUME,
   SUSPENDED,
   WRITE_UNKNOWN,
-} from './endings.ts';
+} from '../endings.ts';
+import { ReinsError } from '../errors.ts';
+import { findApproval, normalizeDecision } from '../gate/approval.ts';
+import { deepFreeze } from '../json.ts';
+import { type ContentPart, openCalls, textContent, textOf, type UserMessage } from '../messages.ts';
+import type { Decision } from '../ports/transport.ts';
+import type { Ending, RunResult } from '../result.ts';
+import type { EntryBody, TurnRecord } from '../session/entries.ts';
+import type { Turn } from '../turn.ts';
+import { onAbort, settlesWithin } from '../waiting.ts';
+import { outputInstructions, parseAnswer } from './answer.ts';
 import { isSteered, runLoop, takeInbox } from './loop.ts';
-import { leftOpen, recordResults } from './results.ts';
-import type { Turn } from './turn.ts';
-import { strandedAsUnknown } from './write-records.ts';
-import { recoverWrites } from './writes.ts';
 
 /** With no input, the latest turn is carried on. */
 export interface Opening {

@@ -1,13 +1,13 @@
+import { recordResults, skipped } from '../calls/results.ts';
+import { runCalls } from '../calls/run-calls.ts';
 import { requestReply } from '../context/fitting.ts';
-import type { EntryBody } from '../journal/entries.ts';
+import type { Reply } from '../context/model-call.ts';
+import { CONTENT_FILTERED, DOOM_LOOP, LENGTH_TRUNCATED, MAX_ITERATIONS, NO_OUTPUT, WRITE_UNKNOWN } from '../endings.ts';
 import { callsOf, openCalls, syntheticMessage, textContent, textOf } from '../messages.ts';
 import type { Ending } from '../result.ts';
+import type { EntryBody } from '../session/entries.ts';
+import type { Turn } from '../turn.ts';
 import { concludeAnswer } from './answer.ts';
-import { CONTENT_FILTERED, DOOM_LOOP, LENGTH_TRUNCATED, MAX_ITERATIONS, NO_OUTPUT, WRITE_UNKNOWN } from './endings.ts';
-import type { Reply } from './model-call.ts';
-import { recordResults, skipped } from './results.ts';
-import { runCalls } from './step.ts';
-import type { Turn } from './turn.ts';
 
 /** The loop. Each round reads what to do next from the journal, so a new turn and a resumed one are the same here. */
 export async function runLoop(turn: Turn): Promise<Ending> {

@@ -1,14 +1,14 @@
 import { ReinsError } from '../errors.ts';
 import { newId } from '../ids.ts';
-import { BACKGROUND_SCOPE } from '../journal/fold.ts';
 import { copyJson, type Json } from '../json.ts';
 import { textContent } from '../messages.ts';
 import type { BackgroundOptions } from '../ports/extension.ts';
 import type { RunResult } from '../result.ts';
 import type { Runtime } from '../runtime.ts';
+import { BACKGROUND_SCOPE } from '../session/fold.ts';
+import { type ChildRole, Turn } from '../turn.ts';
 import { linkAbort } from '../waiting.ts';
 import { playTurn } from './lifecycle.ts';
-import { type ChildRole, Turn } from './turn.ts';
 
 /** A child is the same loop on a conversation of its own, inside its parent's journal. */
 export async function spawnChild(

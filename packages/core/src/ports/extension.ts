@@ -1,4 +1,5 @@
-import type { AgentEvent } from '../events.ts';
+import type { Activity, EarlierCall, NamedCall } from '../audit.ts';
+import type { AgentEvent, ModelCallPurpose } from '../events.ts';
 import type { Awaitable, Json, Untyped } from '../json.ts';
 import type { ContentPart, Message } from '../messages.ts';
 import type { RunResult } from '../result.ts';
@@ -6,100 +7,203 @@ import type { SpawnOptions, Tool } from '../tool.ts';
 import type { Usage } from '../usage.ts';
 import type { ToolSpec } from './llm-client.ts';
 import type { Logger } from './logger.ts';
-import type { GatedCall, PermissionMode } from './permission-engine.ts';
+import type { GatedCall, JudgedCall, PermissionDecision, PermissionMode } from './permission-engine.ts';
 
+/** How to start a sub-agent that outlives the turn. */
 export interface BackgroundOptions extends SpawnOptions {
-  /** Becomes the `parentCallId` of the child's events, which reach extensions only. */
+  /** The `parentCallId` of the sub-agent's events, which reach extensions only. */
   id: string;
+  /** Cancels the sub-agent. */
   signal?: AbortSignal;
+  /** The `context` that its calls are judged with. */
   context?: Untyped;
 }
 
 /** An extension's handle on one conversation. It keeps its identity, so it can key a `WeakMap`. */
 export interface ExtensionSession {
+  /** The session's id. */
   readonly sessionId: string;
+  /** The folder that the agent works in. */
   readonly root: string | undefined;
+  /** The agent's logger. */
   readonly logger: Logger;
-  /** A sub-agent has a conversation and state of its own. */
+  /** Whether this is a sub-agent's conversation, which has messages and state of its own. */
   readonly isChild: boolean;
   /** The live conversation. */
   readonly messages: readonly Message[];
-  /** The whole session's. */
+  /** The tokens that the whole session has used. */
   readonly usage: Usage;
+  /** The permission engine's mode, if it has one. */
   readonly permissionMode: PermissionMode | undefined;
+  /** The names of the untrusted tools whose results this conversation has seen. */
+  readonly untrusted: readonly string[];
+  /** Changes the permission engine's mode. */
   setPermissionMode(mode: PermissionMode): void;
   /** What was last journalled under an extension's name. It survives a resume and a compaction, but not `clear()`. */
   state(name: string): Json | undefined;
+  /** Journals a value under an extension's name. */
   setState(name: string, value: Json): Promise<void>;
-  /** Tells the person, with a `notice` event. */
+  /** Records that the conversation has seen text from these untrusted tools. Call it before the model gets the text. */
+  markUntrusted(names: readonly string[]): Promise<void>;
+  /** The session's successful calls of one tool since the last `clear()`, oldest first, sub-agents' included. */
+  calls(name: string): Promise<readonly EarlierCall[]>;
+  /** Tells the person something, with a `notice` event. */
   notify(message: string): void;
-  /** Tells the model before its next request. It starts no turn, and `clear()` drops it. */
-  tellModel(text: string): void;
-  /** A child that outlives the turn. It has the parent's gate and budget, and nobody to ask. `close()` cancels it. */
+  /**
+   * Tells the model something before its next request. It starts no turn, and `clear()` drops it.
+   * `untrusted` names the untrusted tools that the text may have come from.
+   */
+  tellModel(text: string, options?: { untrusted?: readonly string[] }): void;
+  /** Starts a sub-agent that outlives the turn. It has the same gate and budget, and nobody to ask. */
   spawnBackground(options: BackgroundOptions): Promise<RunResult>;
 }
 
+/** A slash command for the person at the terminal or in the editor. */
 export interface Command {
-  /** `[a-z][a-z0-9_-]{0,31}`, without the slash. */
+  /** Its name without the slash, of the form `[a-z][a-z0-9_-]{0,31}`. */
   name: string;
+  /** One line for the list of commands. */
   description?: string;
   /** Its arguments, such as `list | search TEXT`. */
   usage?: string;
-  /** Safe to run during a turn: always, or with these arguments. */
+  /** Whether it is safe to run during a turn: always, or with these arguments. */
   readOnly?: boolean | ((args: string) => boolean);
+  /** Runs the command, and returns the text to show. */
   run(args: string, session: ExtensionSession): Awaitable<string>;
 }
 
+/** The run that a hook is called for. */
 export interface TurnInfo {
+  /** The run's id. */
   executionId: string;
+  /** The `context` that the host gave the turn. */
   context: Untyped;
+  /** Aborts when the run is cancelled or reaches its deadline. */
   signal: AbortSignal;
   /** The text of the request that the turn is answering. */
   request: string;
 }
 
+/** A request that is about to be sent to the model. */
 export interface ModelCallInfo extends TurnInfo {
-  purpose: 'reply' | 'summary';
+  /** What the call is for. */
+  purpose: ModelCallPurpose;
+  /** The model's name. */
   model: string;
+  /** The system prompt. */
   system: string;
+  /** The tools that the model is offered. */
   tools: readonly ToolSpec[];
+  /** The conversation that it is sent. */
   messages: readonly Message[];
+  /** An estimate of the request's size, in tokens. */
   estimatedTokens: number;
 }
 
+/** What a call came to, before the model reads it. */
 export interface ToolResult {
+  /** The text and images of the result. */
   content: ContentPart[];
+  /** Whether the call failed. */
   isError: boolean;
+  /** The untrusted tools that the result's text may have come from. A replacement cannot remove these. */
+  untrusted?: readonly string[];
 }
 
+/** Where a text that `filterText` gets has come from. */
+export interface TextOrigin {
+  /** `input` is a person's request, steering or answer. `result` is a tool's result or error. */
+  source: 'input' | 'result';
+  /** The tool's name, for a result. */
+  name?: string;
+}
+
+/** A write that has passed the gate, and is about to start. */
+export interface StartingWrite extends JudgedCall {
+  /** The rules whose asks people were shown and have approved. */
+  approvedRules: readonly string[];
+  /** Whether the write has turned out to have happened after its reservation was released. It cannot be refused. */
+  hasHappened?: boolean;
+}
+
+/** A way to offer an agent's tools to the model other than by listing them all. */
+export interface ToolView {
+  /** The names of the agent's tools that the model is still offered directly. */
+  shown: readonly string[];
+  /** Further tools that stand in for the others. */
+  added: readonly Tool[];
+  /** Gives the real call that a call to an added tool stands for, or `undefined` to leave it as it is. */
+  resolve(call: NamedCall): NamedCall | undefined;
+}
+
+/** One verdict, one for each of several rules, or no opinion. */
+export type Opinion = PermissionDecision | readonly PermissionDecision[] | undefined;
+
+/**
+ * A part that plugs into an agent: it can add tools, prompt text, commands and rules, and watch what happens.
+ * Only `name` is required.
+ *
+ * @example
+ * const closedOnSunday: Extension = {
+ *   name: 'opening_hours',
+ *   decide: (call) =>
+ *     call.sideEffect && new Date().getDay() === 0 ? { action: 'deny', reason: 'We are closed on Sunday.' } : undefined,
+ * };
+ */
 export interface Extension {
+  /** Its name, which must be unique within an agent. */
   readonly name: string;
   /**
-   * What sub-agents get: its tools (the default), `all` (its prompt text too) or `none`.
-   * `beforeModelCall`, `beforeExecute`, `afterExecute` and `onEvent` bind them in any case.
+   * What sub-agents get from it: its tools (the default), `all` (its prompt text too) or `none`.
+   * The hooks that judge, filter or watch calls always run for sub-agents too.
    */
   readonly inherit?: 'all' | 'tools' | 'none';
-  /** A function is asked before each step. Return the same tool objects for as long as nothing has changed. */
+  /** The tools that it adds. A function is asked before each step, and should return the same objects while it can. */
   readonly tools?: readonly Tool[] | ((session: ExtensionSession) => readonly Tool[]);
+  /** The slash commands that it adds. */
   readonly commands?: readonly Command[];
-  /** Part of the system prompt. Keep it stable, or provider caches miss. */
+  /** Its part of the system prompt. Keep it stable, or provider caches miss. */
   readonly instructions?: string | ((session: ExtensionSession) => string | undefined);
-  /** Text for the trailing `<system-reminder>`: rebuilt for each request, and never stored. */
+  /** Whether its reminder is journalled each time that it changes, so that each request extends the one before. */
+  readonly storeReminder?: boolean;
+  /** Text for the trailing `<system-reminder>`. It is asked for before each request, and by default never stored. */
   reminder?(turn: TurnInfo, session: ExtensionSession): Awaitable<string | undefined>;
   /** Text that is stored with the user's message, such as the date. */
   inputNote?(): string | undefined;
+  /** Changes how an agent's or sub-agent's tools are offered. It is asked once a run, and when the tools change. */
+  toolView?(tools: readonly ToolSpec[], session: ExtensionSession): ToolView | undefined;
   /** Runs once for each agent, when its journal is loaded: before its first turn or command. */
   start?(session: ExtensionSession): Awaitable<void>;
-  /** Runs before each turn or resume of the main conversation. A throw fails the turn. */
+  /** Runs before each run of the main conversation. A throw fails the run. */
   beforeTurn?(turn: TurnInfo, session: ExtensionSession): Awaitable<void>;
-  /** A throw ends the turn. A `ReinsError`'s code becomes the reason. */
+  /** Runs before each model call. A throw ends the turn, and a `ReinsError`'s code becomes the reason. */
   beforeModelCall?(call: ModelCallInfo, session: ExtensionSession): Awaitable<void>;
-  /** Runs after the gate and before the start is recorded. A throw denies. */
+  /** Judges a call, and must change nothing, since one call can be judged several times. A throw denies. */
+  decide?(call: JudgedCall, session: ExtensionSession): Awaitable<Opinion>;
+  /** Lists the rules by which `decide` judges a tool, for hosts that show them. */
+  rulesFor?(toolName: string): readonly { name: string; shadow?: boolean }[];
+  /** Runs after the gate and before a call starts. A throw denies. */
   beforeExecute?(call: GatedCall, session: ExtensionSession): Awaitable<void>;
-  /** May replace the result. A throw is logged, and the result stands. */
+  /**
+   * Claims what a write uses up, such as part of a limit, just before its start is recorded. An ask or a deny holds
+   * the write back, and so does a throw. It can be called again with the same `writeId`, and must then claim only once.
+   */
+  reserve?(write: StartingWrite, session: ExtensionSession): Awaitable<Opinion>;
+  /** Gives back what `reserve` claimed for a write that is known not to have happened. There may be no such claim. */
+  release?(write: Pick<JudgedCall, 'name' | 'writeId'>, session: ExtensionSession): Awaitable<void>;
+  /**
+   * Returns the text to use in place of an input or a result, before the journal, an event, a file or the model
+   * gets it. If it throws, the input is refused or the result is withheld.
+   */
+  filterText?(text: string, origin: TextOrigin): Awaitable<string>;
+  /** Gets each result of a call that started, and may replace it. A throw is logged, and the result stands. */
   afterExecute?(call: GatedCall, result: ToolResult, session: ExtensionSession): Awaitable<ToolResult | undefined>;
-  /** Never awaited; an error is only logged. `session` is always the main conversation's. */
+  /** Gets each event. It is never awaited, and an error is only logged. `session` is always the main conversation's. */
   onEvent?(event: AgentEvent, session: ExtensionSession): void;
+  /** Gets the facts in the journal entries from `after + 1` to `seq`, once the store has them. It is never awaited. */
+  onActivity?(activity: readonly Activity[], range: { after: number; seq: number }, session: ExtensionSession): void;
+  /** Runs after the conversation is cleared or replaced. */
   onClear?(session: ExtensionSession): Awaitable<void>;
+  /** Runs when the agent closes. */
   close?(session: ExtensionSession): Awaitable<void>;
 }

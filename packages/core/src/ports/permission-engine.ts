@@ -1,44 +1,100 @@
 import type { Awaitable, Untyped } from '../json.ts';
 
+/** How much an agent may do in its folder without asking. */
 export type PermissionMode = 'read-only' | 'workspace-write' | 'full-access' | 'plan';
 
-/** Whose call it is. */
+/** Whose call it is, and where it belongs. */
 export interface CallScope<Context = Untyped> {
+  /** The `context` that the host gave the turn, such as who is asking. */
   context: Context;
+  /** The folder that the agent works in. */
   root: string | undefined;
+  /** The session's id. */
   sessionId: string;
+  /** The id of the run. */
   executionId: string;
+  /** The call's id, which is unique across sessions. */
   callId: string;
 }
 
+/** A tool call as the gate sees it. */
 export interface GatedCall<Context = Untyped> extends CallScope<Context> {
+  /** The tool's name. */
   name: string;
-  /** Validated, and frozen. */
+  /** The arguments, validated and frozen. */
   arguments: Record<string, Untyped>;
+  /** Whether the call is a write. */
   sideEffect: boolean;
-  /** What the tool asks for when nobody has an opinion. */
+  /** Whether the tool asks for approval when nobody has an opinion. */
   needsApproval: boolean;
+  /** The names of the untrusted tools whose results this conversation has seen. The gate always sets it. */
+  untrusted?: readonly string[];
+  /** The id of the effect that the call would have. Only the attempts of an idempotent write share one. */
+  writeId?: string;
+  /** The id of the write that this call would undo. */
+  undoOf?: string;
 }
 
+/** A call as an extension's `decide` gets it. */
+export type JudgedCall<Context = Untyped> = GatedCall<Context> & Required<Pick<GatedCall, 'untrusted' | 'writeId'>>;
+
+/** What a permission engine is asked about: a name and arguments, and whatever else is known of the call. */
 export type PermissionQuery = Pick<GatedCall, 'name' | 'arguments'> & Partial<GatedCall>;
 
+/** A number of people who must approve a call. */
+export interface Need {
+  /** The role that they must have. Without one, anybody with a name will do. */
+  role?: string;
+  /** How many different people it takes. */
+  count: number;
+}
+
+/** One verdict on a call, with its reason. Of several, the strictest wins: deny, then ask, then allow. */
 export interface PermissionDecision {
+  /** Whether the call runs, waits for a person, or is refused. */
   action: 'allow' | 'ask' | 'deny';
-  /** For people and the model. It may quote arguments. */
+  /** Why, in words for the approver and, after a deny, for the model. It may quote arguments. */
   reason: string;
   /** Where the decision came from. Like `rule` it reaches logs, so it never quotes arguments. */
   source?: string;
+  /** The name of the rule that decided. */
   rule?: string;
+  /** For an ask: who must say yes. Different roles take different people. */
+  needs?: readonly Need[];
+  /** For an ask: whether the person in `context.user` is barred from approving. */
+  notRequester?: boolean;
+  /** For an ask: the arguments that an approver may change without becoming a requester. */
+  editable?: readonly string[];
+  /** For an ask: the milliseconds after which the approval is reported as overdue. */
+  overdueAfterMs?: number;
+  /** For an ask: the milliseconds after which the call is refused. */
+  expireAfterMs?: number;
+  /** Whether the decision is only reported, in events and the audit, and decides nothing. */
+  shadow?: boolean;
 }
 
+/** What a rule that is only being tried would have decided. */
+export interface ShadowVerdict extends Pick<PermissionDecision, 'action' | 'reason'> {
+  /** The rule's name. */
+  rule: string;
+}
+
+/** Rules and modes that judge every call, before `authorize` and the extensions do. */
 export interface PermissionEngine {
-  /** `undefined` is no opinion. A throw denies. */
+  /** Judges a call. `undefined` is no opinion, and a throw denies. */
   decide(call: PermissionQuery): Awaitable<PermissionDecision | undefined>;
+  /** The current mode, for an engine that has modes. */
   readonly mode?: PermissionMode;
+  /** Changes the mode. */
   setMode?(mode: PermissionMode): void;
   /** Gives this answer to calls like this one for the rest of `call.sessionId`. */
   remember?(call: PermissionQuery, action: 'allow' | 'deny'): Awaitable<void>;
 }
 
-/** The host's own policy. Exactly `true` passes and `'ask'` asks; all else, and a throw, denies. */
-export type Authorize<Context = Untyped> = (call: GatedCall<Context>) => Awaitable<boolean | 'ask'>;
+/**
+ * The host's own check on every call. Exactly `true` passes, `'ask'` asks, and a decision gives its reason too.
+ * Anything else denies, and so does a throw.
+ */
+export type Authorize<Context = Untyped> = (
+  call: GatedCall<Context>,
+) => Awaitable<boolean | 'ask' | PermissionDecision>;

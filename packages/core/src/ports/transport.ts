@@ -1,59 +1,91 @@
 import type { AgentEvent } from '../events.ts';
 import type { Awaitable, JsonObject, Untyped } from '../json.ts';
 import type { Message } from '../messages.ts';
+import type { PendingApproval } from '../result.ts';
 import type { CallScope } from './permission-engine.ts';
 
 /** What a call would do, for the person who is asked. */
 export type CallPreview =
   { kind: 'diff'; path: string; oldText: string | null; newText: string } | { kind: 'text'; text: string };
 
-export interface ConfirmRequest<Context = Untyped> extends CallScope<Context> {
+/** A call that needs approval, as `confirmTool` gets it. */
+export interface ConfirmRequest<Context = Untyped>
+  extends CallScope<Context>,
+    Pick<PendingApproval, 'rules' | 'needs' | 'answers' | 'notRequester' | 'preview'> {
+  /** The tool's name. */
   name: string;
+  /** The arguments that the call would run with. */
   arguments: JsonObject;
+  /** Why approval is needed: the reasons of all the rules that ask. */
   reason: string;
+  /** Where the first ask came from. */
   source: string;
+  /** The rule behind the first ask. */
   rule?: string;
-  preview?: CallPreview;
   /** Whether `remember` in the answer would have an effect. */
   canRemember: boolean;
   /** Aborts when the answer is no longer wanted. */
   signal: AbortSignal;
 }
 
+/** A person's answer to an approval, with who gave it. */
 export interface DetailedDecision {
+  /** Whether the answer is a yes. Only exactly `true` approves. */
   approve: boolean;
+  /** Who answers. An approval with needs counts a yes only when it has this. */
   by?: string;
+  /** The roles that this person has. */
+  roles?: readonly string[];
+  /** A remark for the model and the audit. */
   note?: string;
-  /** Replaces the call's arguments. They pass validation and the gate again. */
+  /** New arguments for the call. They void the earlier answers, and are judged as a new call. */
   arguments?: JsonObject;
-  /** Gives the same answer to calls like this one for the rest of the session. */
+  /** The approval's `revision` that the person saw. If the call has changed since, a yes is not recorded. */
+  revision?: number;
+  /** Whether to give the same answer to calls like this one for the rest of the session. */
   remember?: boolean;
 }
 
+/** An answer to an approval: a plain yes or no, or one with details. */
 export type Decision = boolean | DetailedDecision;
 
+/** What a tool asks the user. */
 export interface Question {
+  /** The question itself. */
   question: string;
+  /** A short title for it. */
   header?: string;
+  /** The answers to choose from. */
   options?: string[];
+  /** Whether several options may be chosen. */
   multiple?: boolean;
+  /** Whether an answer that is not among the options is allowed. */
   allowCustom?: boolean;
 }
 
+/** What to do when a turn reaches its cap on model calls. */
 export type IterationAction =
   { action: 'stop' } | { action: 'continue' } | { action: 'new_instruction'; message: string };
 
 /** The way to whoever watches and answers. What a transport leaves out is answered as by `defaultTransport`. */
 export interface Transport<Context = Untyped> {
-  /** Never awaited; an error is only logged. Events are shared between listeners, so treat them as read-only. */
+  /** Gets each event. It is never awaited, and an error is only logged. Listeners share events, so do not change them. */
   emit?(event: AgentEvent): void;
+  /** Asks a person to approve a call. `'defer'` suspends the turn until `resume({ decisions })`. */
   confirmTool?(request: ConfirmRequest<Context>): Awaitable<Decision | 'defer'>;
-  askUser?(question: Question, options: { signal: AbortSignal }): Awaitable<string>;
+  /** Puts a tool's question to the user. `{ defer: true }` suspends the turn until `resume({ answers })`. */
+  askUser?(
+    question: Question,
+    options: { signal: AbortSignal; callId?: string; name?: string },
+  ): Awaitable<string | { defer: true }>;
+  /** Decides whether a turn that has reached `limits.maxIterations` goes on. */
   onMaxIterations?(count: number, messages: readonly Message[]): Awaitable<IterationAction>;
 }
 
-/** Nobody is there: it refuses, reports the user unavailable, and stops. */
-export const defaultTransport: Required<Transport> = {
+/** A transport with nobody behind it: it refuses, reports the user unavailable, and stops. */
+export const defaultTransport: Omit<Required<Transport>, 'askUser'> & {
+  askUser(question: Question, options: { signal: AbortSignal }): Awaitable<string>;
+} = {
   emit() {},
   confirmTool: () => false,
   askUser: () => 'The user is not available to answer. Go on with what you know, or say what you need.',

@@ -1,16 +1,16 @@
+import { childrenNote } from '../calls/results.ts';
 import type { CompiledTool } from '../compiled-tool.ts';
 import { errorMessage } from '../errors.ts';
-import type { Approval } from '../journal/entries.ts';
 import { isRecord } from '../json.ts';
 import type { ToolCallPart } from '../messages.ts';
 import type { GatedCall } from '../ports/permission-engine.ts';
+import type { Approval } from '../session/entries.ts';
 import type { ToolContext } from '../tool.ts';
+import type { Toolset } from '../toolset.ts';
+import type { Turn } from '../turn.ts';
 import { announceVerdict, findApproval, hasExpired, requestApproval } from './approval.ts';
 import { type Arguments, reviveArguments, validateArguments } from './arguments.ts';
-import { describeCall, judge, type Verdict } from './policy.ts';
-import { childrenNote } from './results.ts';
-import type { Toolset } from './toolset.ts';
-import type { Turn } from './turn.ts';
+import { describeCall, judge, type Verdict } from './judge.ts';
 
 export interface Admitted {
   kind: 'admitted';

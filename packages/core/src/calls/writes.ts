@@ -1,18 +1,18 @@
 import type { CompiledTool } from '../compiled-tool.ts';
-import type { Write } from '../journal/entries.ts';
-import { BACKGROUND_SCOPE } from '../journal/fold.ts';
+import { type Admitted, clearToStart } from '../gate/admit.ts';
+import { reviveArguments } from '../gate/arguments.ts';
+import { describeCall, judge } from '../gate/judge.ts';
 import { deepFreeze, sameJson } from '../json.ts';
 import { textContent } from '../messages.ts';
 import type { GatedCall } from '../ports/permission-engine.ts';
 import type { Runtime } from '../runtime.ts';
+import type { Write } from '../session/entries.ts';
+import { BACKGROUND_SCOPE } from '../session/fold.ts';
+import { currentTools } from '../toolset.ts';
+import type { Turn } from '../turn.ts';
 import { linkAbort, untilAborted } from '../waiting.ts';
-import { reviveArguments } from './arguments.ts';
 import { attempt, type Known, knownResult, type Unfinished } from './attempt.ts';
-import { type Admitted, clearToStart } from './gate.ts';
-import { describeCall, judge } from './policy.ts';
 import { announceResult, type Finished, reviseResult } from './results.ts';
-import { currentTools } from './toolset.ts';
-import type { Turn } from './turn.ts';
 import {
   findWrite,
   outcomeEntries,

@@ -1,8 +1,8 @@
-import { type CompiledTool, compileTool } from '../compiled-tool.ts';
-import type { ExtensionSession } from '../ports/extension.ts';
-import type { ToolSpec } from '../ports/llm-client.ts';
-import type { Runtime } from '../runtime.ts';
-import type { Tool } from '../tool.ts';
+import { type CompiledTool, compileTool } from './compiled-tool.ts';
+import type { ExtensionSession } from './ports/extension.ts';
+import type { ToolSpec } from './ports/llm-client.ts';
+import type { Runtime } from './runtime.ts';
+import type { Tool } from './tool.ts';
 import type { Turn } from './turn.ts';
 
 export interface Toolset {

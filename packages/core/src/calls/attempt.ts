@@ -1,16 +1,16 @@
 import { ConfigError, errorMessage, ToolError } from '../errors.ts';
-import { scopeOfCall } from '../journal/fold.ts';
+import type { Admitted } from '../gate/admit.ts';
+import { judge } from '../gate/judge.ts';
 import { copyJson, deepFreeze } from '../json.ts';
+import { spawnChild } from '../loop/spawn.ts';
 import { type ContentPart, textContent } from '../messages.ts';
 import { defaultTransport } from '../ports/transport.ts';
 import type { RunResult } from '../result.ts';
+import { scopeOfCall } from '../session/fold.ts';
 import { type ToolContext, toContent } from '../tool.ts';
+import { currentTools } from '../toolset.ts';
+import type { Turn } from '../turn.ts';
 import { type LinkedAbort, linkAbort, onAbort, startTimer, timedOut, untilAborted } from '../waiting.ts';
-import type { Admitted } from './gate.ts';
-import { judge } from './policy.ts';
-import { spawnChild } from './spawn.ts';
-import { currentTools } from './toolset.ts';
-import type { Turn } from './turn.ts';
 
 /** The tool returned, or threw a `ToolError`. */
 export interface Known {

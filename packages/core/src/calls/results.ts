@@ -1,13 +1,13 @@
 import type { ToolOutcome } from '../events.ts';
 import { checkedContent } from '../input.ts';
-import type { EntryBody } from '../journal/entries.ts';
-import { scopeOfCall } from '../journal/fold.ts';
 import { type ContentPart, type ToolCallPart, textContent, textOf } from '../messages.ts';
 import type { ToolResult } from '../ports/extension.ts';
 import type { GatedCall } from '../ports/permission-engine.ts';
+import type { EntryBody } from '../session/entries.ts';
+import { scopeOfCall } from '../session/fold.ts';
 import { clipText } from '../text.ts';
+import type { Turn } from '../turn.ts';
 import { untilAborted } from '../waiting.ts';
-import type { Turn } from './turn.ts';
 
 const RESULT_LIMIT = 40_000;
 // Room for an extension that cut a result to the limit to say where the rest is.

@@ -1,12 +1,12 @@
 import type { CompiledTool } from '../compiled-tool.ts';
-import type { Approval, EntryBody } from '../journal/entries.ts';
 import { copyJson, isRecord } from '../json.ts';
 import type { GatedCall } from '../ports/permission-engine.ts';
 import type { CallPreview, Decision, DetailedDecision } from '../ports/transport.ts';
+import type { Approval, EntryBody } from '../session/entries.ts';
+import type { Turn } from '../turn.ts';
 import { linkAbort, untilAborted } from '../waiting.ts';
 import type { Arguments } from './arguments.ts';
-import type { Verdict } from './policy.ts';
-import type { Turn } from './turn.ts';
+import type { Verdict } from './judge.ts';
 
 const NOBODY_TO_ASK: DetailedDecision = { approve: false, note: 'Nobody can be asked here.' };
 

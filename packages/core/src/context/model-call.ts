@@ -1,14 +1,14 @@
-import { outgoingMessages } from '../context/outgoing.ts';
 import { errorMessage, ReinsError } from '../errors.ts';
+import { parseArguments } from '../gate/arguments.ts';
 import { newId } from '../ids.ts';
-import type { EntryBody } from '../journal/entries.ts';
 import type { AssistantMessage, AssistantPart } from '../messages.ts';
 import type { ModelCallInfo } from '../ports/extension.ts';
 import type { FinishReason, LlmClient, LlmReply, LlmRequest, ReplyPart } from '../ports/llm-client.ts';
+import type { EntryBody } from '../session/entries.ts';
+import { repairName } from '../toolset.ts';
+import type { Turn } from '../turn.ts';
 import type { ReportedUsage } from '../usage.ts';
-import { parseArguments } from './arguments.ts';
-import { repairName } from './toolset.ts';
-import type { Turn } from './turn.ts';
+import { outgoingMessages } from './outgoing.ts';
 
 export interface Prompt extends Pick<ModelCallInfo, 'purpose' | 'system' | 'tools' | 'messages' | 'estimatedTokens'> {
   reminder?: string;

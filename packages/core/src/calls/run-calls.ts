@@ -1,13 +1,13 @@
 import type { CompiledTool } from '../compiled-tool.ts';
+import { SUSPENDED, WRITE_UNKNOWN } from '../endings.ts';
+import { type Admitted, admit, clearToStart, type Refused } from '../gate/admit.ts';
 import { type ToolCallPart, textContent } from '../messages.ts';
 import type { ToolResult } from '../ports/extension.ts';
 import type { Ending } from '../result.ts';
+import { currentTools, type Toolset } from '../toolset.ts';
+import type { Turn } from '../turn.ts';
 import { attempt } from './attempt.ts';
-import { SUSPENDED, WRITE_UNKNOWN } from './endings.ts';
-import { type Admitted, admit, clearToStart, type Refused } from './gate.ts';
 import { capped, type Finished, recordResults, reviseResult, withRemark } from './results.ts';
-import { currentTools, type Toolset } from './toolset.ts';
-import type { Turn } from './turn.ts';
 import { performWrite } from './writes.ts';
 
 const MOST_PARALLEL_READS = 8;

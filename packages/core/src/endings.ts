@@ -1,6 +1,6 @@
-import { errorMessage, ReinsError } from '../errors.ts';
-import type { Ending } from '../result.ts';
-import { timedOut } from '../waiting.ts';
+import { errorMessage, ReinsError } from './errors.ts';
+import type { Ending } from './result.ts';
+import { timedOut } from './waiting.ts';
 
 const interrupted = (reason: string, error: string): Ending => ({ status: 'interrupted', reason, error });
 export const failed = (reason: string, error: string): Ending => ({ status: 'failed', reason, error });
@@ -45,6 +45,8 @@ export const CLEANUP_PENDING = failed(
   'A tool of an earlier turn is still running. Try again when it has ended.',
 );
 
+const SPENT_BUDGETS = ['token_budget_exceeded', 'cost_budget_exceeded'];
+
 export function endingOfAbort(signal: AbortSignal): Ending {
   if (signal.reason instanceof ReinsError && signal.reason.code === 'session_conflict')
     return endingOfError(signal.reason);
@@ -53,5 +55,5 @@ export function endingOfAbort(signal: AbortSignal): Ending {
 
 export function endingOfError(error: unknown): Ending {
   if (!(error instanceof ReinsError)) return failed('internal_error', errorMessage(error));
-  return (error.code === 'token_budget_exceeded' ? interrupted : failed)(error.code, error.message);
+  return (SPENT_BUDGETS.includes(error.code) ? interrupted : failed)(error.code, error.message);
 }

@@ -1,8 +1,8 @@
 import { ReinsError } from '../errors.ts';
-import type { EntryBody, Write } from '../journal/entries.ts';
-import { NO_RESULT_RECORDED } from '../journal/journal.ts';
 import { type ContentPart, syntheticMessage, textContent, textOf } from '../messages.ts';
 import type { Runtime } from '../runtime.ts';
+import type { EntryBody, Write } from '../session/entries.ts';
+import { NO_RESULT_RECORDED } from '../session/journal.ts';
 import { clipText } from '../text.ts';
 import { capped, type Finished, resultEntry, withRemark } from './results.ts';
 

@@ -3,7 +3,7 @@ import { errorMessage } from '../errors.ts';
 import type { JsonObject } from '../json.ts';
 import type { GatedCall, PermissionDecision } from '../ports/permission-engine.ts';
 import type { ToolContext } from '../tool.ts';
-import type { Turn } from './turn.ts';
+import type { Turn } from '../turn.ts';
 
 export interface Verdict extends PermissionDecision {
   source: string;
