@@ -395,6 +395,9 @@ importers:
 
   packages/factory:
     dependencies:
+      '@pydantic/genai-prices':
+        specifier: ^0.1.13
+        version: 0.1.13
       '@reins/capabilities':
         specifier: workspace:^
         version: link:../capabilities
@@ -419,6 +422,9 @@ importers:
       '@reins/provider-anthropic':
         specifier: workspace:^
         version: link:../provider-anthropic
+      '@reins/provider-kit':
+        specifier: workspace:^
+        version: link:../provider-kit
       '@reins/provider-openai':
         specifier: workspace:^
         version: link:../provider-openai
@@ -428,6 +434,9 @@ importers:
       '@reins/subagents':
         specifier: workspace:^
         version: link:../subagents
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
 
   packages/http:
     dependencies:
@@ -515,6 +524,9 @@ importers:
       '@reins/core':
         specifier: workspace:^
         version: link:../core
+      strip-json-comments:
+        specifier: ^5.1.0
+        version: 5.1.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -1482,6 +1494,11 @@ packages:
   '@publint/pack@0.1.7':
     resolution: {integrity: sha512-4EDEmvxWtgsCnnVeBvtFIFZtUhPPt1+bA9JrSwU4Sa//6oKtzCSlGGXYJr44OD9aGISymbieJ4mCKHUygUDU+g==}
     engines: {node: '>=18'}
+
+  '@pydantic/genai-prices@0.1.13':
+    resolution: {integrity: sha512-kKzGgPFJmKK/muihOFYDtuS8PXYliRFFYWDfzwDFy7bOgyZUnEnDXpBZpo4eT2aM8bz3bXvO50F8AhFSKvMxlw==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   '@rolldown/binding-android-arm-eabi@1.5.1':
     resolution: {integrity: sha512-ZGJ1GJMeVhFHiNbnHbct7YzanG2lBXfP1hiKVck278QOe2jQhPttXQ+euA1UbwrR9QgL057bMzJZVICpFnbXAQ==}
@@ -3773,6 +3790,8 @@ snapshots:
   '@publint/pack@0.1.7':
     dependencies:
       tinyexec: 1.6.0
+
+  '@pydantic/genai-prices@0.1.13': {}
 
   '@rolldown/binding-android-arm-eabi@1.5.1':
     optional: true

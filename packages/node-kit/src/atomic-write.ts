@@ -3,8 +3,8 @@ import { open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 
 /**
- * After a crash the path holds the old content or the new, whole. The folder must exist, and a symlink at `path`
- * is replaced, so resolve it first. `mode` is exact; left out, the umask decides.
+ * Replaces a file so that after a crash it holds the old content or the new, whole. The folder must exist, and a
+ * symlink at `path` is replaced, so resolve it first. `mode` is exact. When it is left out, the umask decides.
  */
 export async function writeFileAtomic(path: string, data: string | Uint8Array, { mode }: { mode?: number } = {}) {
   const draft = join(dirname(path), `.reins-${randomUUID()}.tmp`);

@@ -1,3 +1,4 @@
+/** Environment variables by name, such as `process.env`. */
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const MODEL_VENDORS =

@@ -1,9 +1,11 @@
 export { addressRanges } from './address-ranges.ts';
 export { writeFileAtomic } from './atomic-write.ts';
 export { type Environment, withoutModelKeys } from './child-environment.ts';
-export { parseYamlObject, splitFrontMatter } from './front-matter.ts';
-export { pathWithin } from './paths.ts';
+export { parseFrontMatter, parseYamlObject, splitFrontMatter } from './front-matter.ts';
+export { parseJsonObject, readJsonObject } from './json-file.ts';
+export { agentToolName, DECISION_SOURCES, MCP_TOOL_PREFIX, TOOL_NAMES } from './names.ts';
+export { expandHome, pathWithin } from './paths.ts';
 export { endProcessGroup } from './process-group.ts';
 export { describeSqliteFault, openSqlite, type SqliteFormat } from './sqlite.ts';
 export { ensureStateDirectory, STATE_GITIGNORE } from './state-directory.ts';
-export { errorCode, isMissing, readJsonObject, readTextFile } from './text-file.ts';
+export { errorCode, isMissing, readTextFile } from './text-file.ts';

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { errorCode } from './text-file.ts';
 
-/** Keeps state out of git, and leaves what a team writes by hand visible to it. */
+/** The `.gitignore` of a `.reins` folder. It keeps state out of git, and leaves in what a team writes by hand. */
 export const STATE_GITIGNORE = `*
 !settings.json
 !mcp.json

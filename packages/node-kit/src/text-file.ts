@@ -20,19 +20,3 @@ export async function readTextFile(path: string): Promise<string | undefined> {
     throw new ConfigError(`${path} cannot be read as UTF-8 text: ${errorMessage(cause)}.`, { cause });
   }
 }
-
-/** The JSON object in a file; `undefined` when the file does not exist. Any fault is a `ConfigError` naming it. */
-export async function readJsonObject(path: string): Promise<Record<string, unknown> | undefined> {
-  const text = await readTextFile(path);
-  if (text === undefined) return undefined;
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (cause) {
-    // The parser's message can quote the file, which may hold keys.
-    const fault = errorMessage(cause).replace(/, (\.\.\.)?".*/s, '');
-    throw new ConfigError(`${path} is not valid JSON: ${fault}.`, { cause });
-  }
-  if (!isRecord(value)) throw new ConfigError(`${path} must hold a JSON object.`);
-  return value;
-}

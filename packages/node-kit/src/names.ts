@@ -1,0 +1,59 @@
+/** The names of Reins's own tools. Parts that never import each other use these to mean the same tool. */
+export const TOOL_NAMES = {
+  /** Reads a text file. */
+  readFile: 'read_file',
+  /** Writes or appends to a file. */
+  writeFile: 'write_file',
+  /** Replaces text in a file. */
+  replace: 'replace',
+  /** Lists a folder. */
+  listDirectory: 'list_directory',
+  /** Finds files by name. */
+  glob: 'glob',
+  /** Finds text in files. */
+  searchFileContent: 'search_file_content',
+  /** Runs a shell command. */
+  runShellCommand: 'run_shell_command',
+  /** Fetches a web page. */
+  webFetch: 'web_fetch',
+  /** Asks the user a question. */
+  askUser: 'ask_user',
+  /** Replaces the todo list. */
+  todoWrite: 'todo_write',
+  /** Saves a record in memory. */
+  saveMemory: 'save_memory',
+  /** Searches memory. */
+  searchMemory: 'search_memory',
+  /** Loads a skill's instructions. */
+  activateSkill: 'activate_skill',
+  /** Saves a draft of the plan. */
+  planSave: 'plan_save',
+  /** Asks for approval of the plan. */
+  planFinalize: 'plan_finalize',
+  /** Reports on a background sub-agent. */
+  checkBackgroundAgent: 'check_background_agent',
+  /** Stops a background sub-agent. */
+  cancelBackgroundAgent: 'cancel_background_agent',
+} as const;
+
+/** The start of every MCP tool's name. */
+export const MCP_TOOL_PREFIX = 'mcp_';
+
+/** The values of `source` in the decisions of Reins's permission engine. */
+export const DECISION_SOURCES = {
+  /** The commands that are refused in every mode. */
+  floor: 'floor',
+  /** The `read-only` and `plan` modes. */
+  mode: 'mode',
+  /** One of the user's rules. */
+  rule: 'rule',
+  /** What the mode does when no rule matches. */
+  preset: 'preset',
+  /** An answer that a person gave for the rest of the session. */
+  session: 'session',
+} as const;
+
+/** The name of the tool that starts the sub-agent called `agentName`. */
+export function agentToolName(agentName: string): string {
+  return `agent_${agentName}`.replaceAll('-', '_');
+}
