@@ -66,6 +66,7 @@ const AGENT_RULES: Record<keyof CreateAgentOptions, Rule> = {
   replayConfig: either(record, off),
   enableBuiltinAgents: flag,
   authorize: callback,
+  askUnlessAllowed: flag,
   commands: list,
   sessionStore: having('acquire'),
   sessionId: text,
@@ -117,4 +118,16 @@ export function refuseReservedName(tool: Tool): void {
   throw new ConfigError(
     `The tool name ${tool.name} is reserved, as are all that begin with mcp_ and the two plan tools.`,
   );
+}
+
+/** A copy in which `null` is left out, so that the default applies. The options in `kept` keep theirs. */
+export function withoutNulls<Options extends object>(options: Options, kept: readonly string[] = []): Options {
+  const entries = Object.entries(options).filter(([name, value]) => value !== null || kept.includes(name));
+  return Object.fromEntries(entries) as Options;
+}
+
+/** Any iterable but text becomes an array. Other values come back as they are, for the check that follows. */
+export function asList(value: unknown): unknown {
+  const isIterable = typeof value === 'object' && value !== null && Symbol.iterator in value;
+  return isIterable && !Array.isArray(value) ? [...(value as Iterable<unknown>)] : value;
 }

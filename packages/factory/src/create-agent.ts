@@ -30,6 +30,7 @@ export async function assemble<Context>(
       maxContextTokens,
       compactionController,
       authorize,
+      askUnlessAllowed: options.askUnlessAllowed,
       commands,
       sessionStore,
       sessionId,

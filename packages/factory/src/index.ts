@@ -12,4 +12,12 @@ export { type DiscoveredSettings, discoverSettings } from './discovery/discover.
 export type { FactoryAgent } from './factory-agent.ts';
 export { createLlmClient } from './llm-client.ts';
 export type { ApiFormat, CreateAgentOptions, EnvironmentOptions, ModelOptions, ProviderOptions } from './options.ts';
-export { type BuildProject, loadPlugin, openProject, type Project } from './project.ts';
+export {
+  type BuildProject,
+  loadPlugin,
+  openProject,
+  type Project,
+  type ProjectDefinition,
+  type ProjectHost,
+  projectOptions,
+} from './project.ts';

@@ -36,6 +36,7 @@ type PassedThrough =
   | 'compactionController'
   | 'logger'
   | 'authorize'
+  | 'askUnlessAllowed'
   | 'commands'
   | 'sessionStore'
   | 'sessionId'

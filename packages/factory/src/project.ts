@@ -2,21 +2,65 @@ import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type AgentOptions, type Awaitable, ConfigError, errorMessage, isRecord, type Untyped } from '@reins/core';
+import {
+  type AgentOptions,
+  type Awaitable,
+  type Command,
+  ConfigError,
+  errorMessage,
+  isRecord,
+  type Untyped,
+} from '@reins/core';
+import { asList, withoutNulls } from './check-options.ts';
+import type { CreateAgentOptions } from './options.ts';
 
-/** What a plugin's `buildProject(root)` returns. It also spreads into `new Agent()`. */
+/** What a plugin's `buildProject` returns: the tools, rules and instructions of one agent. */
 export interface Project<Context = Untyped>
-  extends Pick<AgentOptions<Context>, 'instructions' | 'tools' | 'authorize' | 'commands'> {
+  extends Pick<AgentOptions<Context>, 'instructions' | 'tools' | 'authorize' | 'commands' | 'extensions' | 'limits'> {
+  /** The project's folder. It must be the one that `buildProject` was given. */
   root: string;
-  /** `true` adds all of Reins's own tools, and a list those that it names. By default there are none. */
+  /** Which of Reins's own tools are added: `true` for all, or a list of names. By default there are none. */
   builtins?: boolean | readonly string[];
+  /**
+   * Whether a write that no rule allows asks, in every permission mode. `openProject` turns it on when an extension
+   * has `decide` and there is no `authorize`.
+   */
+  askUnlessAllowed?: boolean;
 }
 
-export type BuildProject = (root: string) => Awaitable<Project>;
+/** A project as a plugin may write it. `openProject` turns it into a `Project`. */
+export interface ProjectDefinition<Context = Untyped> extends Omit<Project<Context>, 'tools' | 'commands'> {
+  /** The project's own tools, in any iterable. */
+  tools?: Iterable<NonNullable<Project<Context>['tools']>[number]>;
+  /** Slash commands: a list, or an object that maps each name to its function. */
+  commands?: readonly Command[] | Readonly<Record<string, Command['run']>>;
+}
 
-const KEYS = ['root', 'instructions', 'tools', 'authorize', 'commands', 'builtins'];
+/** What the host gives to a plugin's `buildProject`. */
+export interface ProjectHost {
+  /** The store for a policy's limits. It is durable, and private to this folder or tenant. */
+  limitStore?: Untyped;
+}
 
-/** Runs the module at `file`, so it must be one that the user named. Gives its `buildProject`. */
+/** A plugin's function that builds its project for a folder. */
+// Taken from a method, so that a plugin may declare `host` as required while older hosts still call it with `root` alone.
+export type BuildProject<Built extends ProjectDefinition = Project> = {
+  build(root: string, host?: ProjectHost): Awaitable<Built>;
+}['build'];
+
+const KEYS: readonly (keyof Project)[] = [
+  'root',
+  'instructions',
+  'tools',
+  'authorize',
+  'commands',
+  'builtins',
+  'extensions',
+  'limits',
+  'askUnlessAllowed',
+];
+
+/** Imports a plugin and gives its `buildProject`. This runs the file, so it must be one that the user named. */
 export async function loadPlugin(file: string): Promise<BuildProject> {
   if (!existsSync(file)) throw new ConfigError(`The plugin ${resolve(file)} does not exist.`);
   const { buildProject } = await import(pathToFileURL(file).href).catch((cause) => {
@@ -26,41 +70,83 @@ export async function loadPlugin(file: string): Promise<BuildProject> {
   throw new ConfigError(`The plugin ${file} must export a function buildProject(root).`);
 }
 
-/** Builds the project for a folder, and checks its shape. The agent checks the names of its tools and commands. */
-export async function openProject(build: BuildProject, root: string): Promise<Project> {
-  let project: Project;
+/**
+ * Builds the project for a folder, and checks it. The result spreads into `new Agent()`.
+ *
+ * @example
+ * const project = await openProject(await loadPlugin('./plugin.mjs'), root, { limitStore });
+ * const agent = await createAgent({ workingDirectory: root, llmClient, ...projectOptions(project) });
+ */
+export async function openProject(
+  build: BuildProject<ProjectDefinition>,
+  root: string,
+  host: ProjectHost = {},
+): Promise<Project> {
+  let definition: ProjectDefinition;
   try {
-    project = await build(root);
+    definition = await build(root, host);
   } catch (cause) {
     if (cause instanceof ConfigError) throw cause;
     throw new ConfigError(`buildProject failed: ${errorMessage(cause)}`, { cause });
   }
-  checkShape(project);
+  const project = checkProject(definition);
   const [theirs, ours] = await Promise.all([project.root, root].map((path) => realpath(path).catch(() => path)));
-  if (theirs === ours) return project;
-  throw new ConfigError(
-    `The project's root is ${project.root}, but the chosen folder is ${root}. They must be the same.`,
-  );
+  if (theirs !== ours) {
+    throw new ConfigError(
+      `The project's root is ${project.root}, but the chosen folder is ${root}. They must be the same.`,
+    );
+  }
+  const reliesOnRules = !project.authorize && project.extensions?.some(({ decide }) => decide);
+  return reliesOnRules ? { ...project, askUnlessAllowed: true } : project;
 }
 
-const isListWith = (method: string, list: unknown) =>
-  Array.isArray(list) && list.every((item) => typeof item?.[method] === 'function');
+/** The options that give an opened project to `createAgent` or `buildFromEnvironment`. */
+export function projectOptions<Context>({
+  root: _root,
+  tools,
+  builtins = false,
+  ...rest
+}: Project<Context>): Partial<CreateAgentOptions<Context>> {
+  return { ...rest, extraTools: tools, builtins };
+}
 
-function checkShape(project: unknown): void {
-  if (!isRecord(project)) throw new ConfigError(`A project is an object with the keys ${KEYS.join(', ')}.`);
+function checkProject(definition: unknown): Project {
+  if (!isRecord(definition)) throw new ConfigError(`A project is an object with the keys ${KEYS.join(', ')}.`);
   // A misspelt `authorize` would otherwise leave the tools with no policy.
-  const unknown = Object.keys(project).find((key) => !KEYS.includes(key));
+  const unknown = Object.keys(definition).find((key) => !KEYS.some((known) => known === key));
   if (unknown) throw new ConfigError(`A project has no key "${unknown}". Its keys are ${KEYS.join(', ')}.`);
+  const project = withoutNulls(definition);
+  for (const key of ['tools', 'builtins', 'extensions', 'commands']) {
+    if (key in project) project[key] = key === 'commands' ? commandList(project[key]) : asList(project[key]);
+  }
   const { root, instructions = '', tools = [], authorize, commands = [], builtins = false } = project;
+  const { extensions = [], limits = {}, askUnlessAllowed = false } = project;
   const faults = [
     typeof root !== 'string' && 'root must be the path of its folder',
     typeof instructions !== 'string' && 'instructions must be text',
-    !isListWith('execute', tools) && 'tools must be an array of { name, description, parameters, execute }',
+    !isListWith('execute', 'function', tools) && 'tools must be an array of { name, description, parameters, execute }',
     authorize !== undefined && typeof authorize !== 'function' && 'authorize must be a function',
-    !isListWith('run', commands) && 'commands must be an array of { name, description, run }',
+    !isListWith('run', 'function', commands) &&
+      'commands must be an array of { name, description, run }, or map each name to a function',
     typeof builtins !== 'boolean' &&
       !Array.isArray(builtins) &&
       'builtins must be true, false or an array of tool names',
+    !isListWith('name', 'string', extensions) && 'extensions must be an array of extensions, such as [createPolicy(…)]',
+    !isRecord(limits) && 'limits must be an object, such as { maxIterations: 20 }',
+    typeof askUnlessAllowed !== 'boolean' && 'askUnlessAllowed must be true or false',
   ].filter(Boolean);
   if (faults.length) throw new ConfigError(`The project's ${faults.join(', and its ')}.`);
+  return project as unknown as Project;
+}
+
+function isListWith(member: string, type: 'function' | 'string', list: unknown): boolean {
+  return Array.isArray(list) && list.every((item) => typeof item?.[member] === type);
+}
+
+function commandList(commands: unknown): unknown {
+  if (!isRecord(commands)) return commands;
+  const entries = commands instanceof Map ? [...commands] : Object.entries(commands);
+  return Symbol.iterator in commands && !(commands instanceof Map)
+    ? asList(commands)
+    : entries.map(([name, run]) => ({ name, run }));
 }
