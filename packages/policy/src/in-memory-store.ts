@@ -1,0 +1,57 @@
+import { ExpiryQueue } from './expiry-queue.ts';
+import { fits, type LimitClaim, type LimitQuery, type LimitStore } from './limit-store.ts';
+
+type Held = LimitClaim & { holder: string };
+
+/** Makes a limit store that lives in this process, for tests and demonstrations. A restart sets its totals to zero. */
+export function inMemoryLimitStore(): LimitStore {
+  const totals = new Map<string, bigint>();
+  const holders = new Map<string, Set<Held>>();
+  const queue = new ExpiryQueue<Held>();
+
+  function add(counter: string, amount: bigint): void {
+    const total = (totals.get(counter) ?? 0n) + amount;
+    if (total === 0n) totals.delete(counter);
+    else totals.set(counter, total);
+  }
+
+  function remove(held: Held): void {
+    const own = holders.get(held.holder);
+    // What was released stays in the queue until it expires.
+    if (!own?.delete(held)) return;
+    if (own.size === 0) holders.delete(held.holder);
+    add(held.counter, -held.amount);
+  }
+
+  function release(holder: string): void {
+    for (const held of holders.get(holder) ?? []) remove(held);
+  }
+
+  function usedByOthers(counters: readonly string[], { holder, now }: LimitQuery): bigint[] {
+    for (const held of queue.takeExpired(now)) remove(held);
+    const own = [...(holders.get(holder) ?? [])];
+    return counters.map(
+      (name) => (totals.get(name) ?? 0n) - (own.find(({ counter }) => counter === name)?.amount ?? 0n),
+    );
+  }
+
+  return {
+    used: async (counters, query) => usedByOthers(counters, query),
+    release: async (holder) => release(holder),
+
+    async reserve(claims, query) {
+      const { holder } = query;
+      const counters = claims.map(({ counter }) => counter);
+      const used = usedByOthers(counters, query);
+      if (!claims.every((claim, index) => fits(claim, used[index]))) return { reserved: false, used };
+      release(holder);
+      const own = new Set(claims.map((claim) => ({ ...claim, holder })));
+      if (own.size > 0) holders.set(holder, own);
+      for (const held of own) {
+        add(held.counter, held.amount);
+        queue.add(held);
+      }
+      return { reserved: true, used };
+    },
+  };
+}

@@ -1,0 +1,2 @@
+export { inMemoryLimitStore } from './in-memory-store.ts';
+export type { LimitClaim, LimitQuery, LimitReservation, LimitStore } from './limit-store.ts';
