@@ -312,6 +312,9 @@ importers:
       '@reins/memory':
         specifier: workspace:^
         version: link:../packages/memory
+      '@reins/policy':
+        specifier: workspace:^
+        version: link:../packages/policy
       '@reins/provider-kit':
         specifier: workspace:^
         version: link:../packages/provider-kit
@@ -568,6 +571,22 @@ importers:
         specifier: ^6.0.6
         version: 6.0.6
 
+  packages/policy:
+    dependencies:
+      '@reins/core':
+        specifier: workspace:^
+        version: link:../core
+      '@reins/node-kit':
+        specifier: workspace:^
+        version: link:../node-kit
+      better-sqlite3:
+        specifier: ^13.2.0
+        version: 13.2.0
+    devDependencies:
+      '@types/better-sqlite3':
+        specifier: 9.6.0
+        version: 9.6.0
+
   packages/postgres:
     dependencies:
       '@reins/core':
@@ -579,6 +598,9 @@ importers:
       '@reins/memory':
         specifier: workspace:^
         version: link:../memory
+      '@reins/policy':
+        specifier: workspace:^
+        version: link:../policy
       pg:
         specifier: ^8.23.1
         version: 8.23.1
