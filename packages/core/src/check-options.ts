@@ -1,6 +1,5 @@
 import { compileTool } from './compiled-tool.ts';
 import { ConfigError } from './errors.ts';
-import { isRecord } from './json.ts';
 import type { AgentOptions } from './options.ts';
 
 const COMMAND_NAME = /^[a-z][a-z0-9_-]{0,31}$/;
@@ -49,13 +48,4 @@ function checkNames(option: string, items: readonly { name: string }[]): void {
 function checkAmount(name: string, value: unknown, least: number): void {
   if (value === undefined || (typeof value === 'number' && value >= least)) return;
   throw new ConfigError(`${name} must be a number of ${least} or more, not ${String(value)}.`);
-}
-
-/** For a function whose options all have defaults, where a misplaced or misspelt one would silently do nothing. */
-export function checkOptionNames(owner: string, options: unknown, known: readonly string[]): void {
-  const keys = isRecord(options) ? Object.keys(options) : undefined;
-  const stray = keys?.find((key) => !known.includes(key));
-  if (keys && stray === undefined) return;
-  const fault = keys ? `has no option ${stray}` : 'needs an object';
-  throw new ConfigError(`${owner} ${fault}. It takes { ${known.join(', ')} }.`);
 }

@@ -2,11 +2,12 @@ import { errorMessage, ReinsError } from './errors.ts';
 import type { Ending } from './result.ts';
 import { timedOut } from './waiting.ts';
 
-const interrupted = (reason: string, error: string): Ending => ({ status: 'interrupted', reason, error });
+export const interrupted = (reason: string, error: string): Ending => ({ status: 'interrupted', reason, error });
 export const failed = (reason: string, error: string): Ending => ({ status: 'failed', reason, error });
 
 export const COMPLETED: Ending = { status: 'completed', reason: 'completed' };
 export const SUSPENDED: Ending = { status: 'suspended', reason: 'approval_pending' };
+export const QUESTION_PENDING: Ending = { status: 'suspended', reason: 'question_pending' };
 export const CANCELLED: Ending = { status: 'cancelled', reason: 'user_cancelled' };
 const DEADLINE = interrupted(
   'deadline_exceeded',
@@ -35,6 +36,10 @@ export const NO_OUTPUT = failed(
 export const CONTENT_FILTERED = failed(
   'content_filtered',
   "The provider's content filter stopped the reply. Rephrase the request.",
+);
+export const UNKNOWN_FINISH = failed(
+  'unknown_finish',
+  'The reply ended for a reason that Reins does not know, so none of its calls ran. Try again, or upgrade Reins.',
 );
 export const NOTHING_TO_RESUME = failed(
   'nothing_to_resume',

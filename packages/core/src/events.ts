@@ -1,73 +1,220 @@
 import type { Json, JsonObject } from './json.ts';
 import type { AssistantMessage, ContentPart } from './messages.ts';
 import type { CompactionResult } from './ports/compaction.ts';
-import type { FinishReason } from './ports/llm-client.ts';
-import type { PermissionMode } from './ports/permission-engine.ts';
+import type { FinishReason, RetryNotice } from './ports/llm-client.ts';
+import type { PermissionMode, ShadowVerdict } from './ports/permission-engine.ts';
+import type { Question } from './ports/transport.ts';
 import type { RunReason, RunStatus } from './result.ts';
 import type { ReportedUsage, Usage } from './usage.ts';
 
-/** `unknown` is for writes alone. `skipped` calls never started; an `interrupted` read was cut short. */
+/** How a call ended. `unknown` is for writes alone. A `skipped` call never started; an `interrupted` read was cut short. */
 export type ToolOutcome = 'ok' | 'error' | 'denied' | 'skipped' | 'interrupted' | 'unknown';
 
-/** What a model call is for: the conversation's next reply, a summary of it, or a tool's `extract`. */
+/** What a model call is for: the turn's next reply, a summary of the conversation, or a tool's `extract`. */
 export type ModelCallPurpose = 'reply' | 'summary' | 'extraction';
 
-interface EventFields {
-  turn_begin: { sessionId: string; input: ContentPart[]; resumed: boolean; context?: Json };
-  turn_end: { status: RunStatus; reason: RunReason; output: string; error?: string; usage: Usage; durationMs: number };
-  model_call_started: { provider: string; model: string; purpose: ModelCallPurpose; estimatedTokens: number };
-  /** Whatever text and thinking this model call had streamed is void. */
-  model_call_retried: { attempt: number; delayMs: number; code: string; message: string };
-  model_call_completed: {
-    model: string;
-    purpose: ModelCallPurpose;
-    message: AssistantMessage;
-    finish: FinishReason;
-    usage?: ReportedUsage;
-    durationMs: number;
-    firstTokenMs?: number;
-  };
-  model_call_failed: { model: string; code: string; message: string; durationMs: number };
-  text_delta: { text: string };
-  thinking_delta: { text: string };
-  /** An `ask` is followed by an `allow` or a `deny` whose source is `approval`, once somebody has answered. */
-  permission_decision: {
-    callId: string;
-    name: string;
-    arguments: JsonObject;
-    outcome: 'allow' | 'ask' | 'deny';
-    source: string;
-    rule?: string;
-    reason: string;
-    by?: string;
-    /** The person asked for the same answer to later calls like this one. */
-    remember?: boolean;
-  };
-  tool_start: { callId: string; name: string; arguments: JsonObject; sideEffect: boolean };
-  tool_output: { callId: string; name: string; text: string };
-  /** Every call gets one, also those that never started. `content` is what the model reads. */
-  tool_complete: { callId: string; name: string; outcome: ToolOutcome; content: ContentPart[]; durationMs: number };
-  subagent_start: { callId: string; name: string; task: string; background: boolean };
-  subagent_end: { callId: string; name: string; status: RunStatus; reason: RunReason; usage: Usage };
-  /** The turn reached `maxIterations`, and the transport let it go on. */
-  iterations_extended: { iterations: number };
-  compaction: CompactionResult;
-  model_changed: { provider: string; model: string; previousModel: string };
-  mode_changed: { mode: PermissionMode; previousMode?: PermissionMode };
-  error: { code: string; message: string };
-  notice: { message: string };
+interface AboutCall {
+  /** The id of the tool call. */
+  callId: string;
+  /** The name of the tool. */
+  name: string;
 }
 
+interface AboutSubagent {
+  /** The id of the call that spawned the sub-agent. */
+  callId: string;
+  /** The name of the sub-agent. */
+  name: string;
+}
+
+interface RunEnd {
+  /** How the run ended. */
+  status: RunStatus;
+  /** Why the run ended. */
+  reason: RunReason;
+  /** What the run used, with its sub-agents and summaries. */
+  usage: Usage;
+}
+
+interface EventFields {
+  /** A run has begun. */
+  turn_begin: {
+    /** The session that the run belongs to. */
+    sessionId: string;
+    /** The request. It is empty for a resumed turn. */
+    input: ContentPart[];
+    /** Whether the run carries on an earlier turn. */
+    resumed: boolean;
+    /** The host's context for the turn. */
+    context?: Json;
+  };
+  /** A run has ended. */
+  turn_end: RunEnd & {
+    /** The answer, or the text that had arrived when the run ended. */
+    output: string;
+    /** The cause and the cure, if the run failed or was interrupted. */
+    error?: string;
+    /** How long the run took. */
+    durationMs: number;
+  };
+  /** A request is about to be sent to a model. */
+  model_call_started: {
+    /** The provider that is asked first. */
+    provider: string;
+    /** The model that is asked first. */
+    model: string;
+    /** What the call is for. */
+    purpose: ModelCallPurpose;
+    /** The estimated size of the request. */
+    estimatedTokens: number;
+  };
+  /** An attempt failed, and another follows. Whatever text and thinking this model call had streamed is void. */
+  model_call_retried: RetryNotice;
+  /** A model has replied. */
+  model_call_completed: {
+    /** The provider that really answered. */
+    provider?: string;
+    /** The model that really answered. */
+    model: string;
+    /** What the call was for. */
+    purpose: ModelCallPurpose;
+    /** The reply. */
+    message: AssistantMessage;
+    /** Why the reply ended. */
+    finish: FinishReason;
+    /** The tokens, if the provider reported them, and their cost, if it is known. */
+    usage?: ReportedUsage;
+    /** How long the call took, with its retries. */
+    durationMs: number;
+    /** How long the first piece of text or thinking took to arrive. */
+    firstTokenMs?: number;
+  };
+  /** A model call has failed for good, or was cancelled. */
+  model_call_failed: {
+    /** The model that was asked last. */
+    model: string;
+    /** The code of the failure. */
+    code: string;
+    /** The failure in words. */
+    message: string;
+    /** How long the call took, with its retries. */
+    durationMs: number;
+  };
+  /** More of the reply has arrived. */
+  text_delta: {
+    /** The next piece of text. */
+    text: string;
+  };
+  /** More of the model's reasoning has arrived. */
+  thinking_delta: {
+    /** The next piece of reasoning. */
+    text: string;
+  };
+  /** The gate has judged a call. Once somebody answers an `ask`, an `allow` or a `deny` with the source `approval` follows. */
+  permission_decision: AboutCall & {
+    /** The arguments that were judged. */
+    arguments: JsonObject;
+    /** The verdict. */
+    outcome: 'allow' | 'ask' | 'deny';
+    /** The part of the gate that decided. */
+    source: string;
+    /** The rule that decided, if it has a name. */
+    rule?: string;
+    /** The names of all the rules behind the verdict. */
+    rules?: string[];
+    /** What the shadow rules said. They decide nothing. */
+    shadow?: ShadowVerdict[];
+    /** The reason for the verdict, in words. */
+    reason: string;
+    /** The person who answered. */
+    by?: string;
+    /** Whether the person asked for the same answer to later calls like this one. */
+    remember?: boolean;
+  };
+  /** A tool has asked a question whose answer will come later. */
+  question_asked: AboutCall & {
+    /** The question. */
+    question: Question;
+  };
+  /** A tool has started to run. */
+  tool_start: AboutCall & {
+    /** The arguments that it runs with. */
+    arguments: JsonObject;
+    /** Whether the call is a write. */
+    sideEffect: boolean;
+  };
+  /** A running tool has output for the user interface. */
+  tool_output: AboutCall & {
+    /** The next piece of output. */
+    text: string;
+  };
+  /** A call has ended. Every call gets this event, also one that never started. */
+  tool_complete: AboutCall & {
+    /** How the call ended. */
+    outcome: ToolOutcome;
+    /** The result that the model reads. */
+    content: ContentPart[];
+    /** How long the tool ran. */
+    durationMs: number;
+  };
+  /** A sub-agent has started. */
+  subagent_start: AboutSubagent & {
+    /** The request that it was given. */
+    task: string;
+    /** Whether it may outlive the turn. */
+    background: boolean;
+  };
+  /** A sub-agent has ended. */
+  subagent_end: AboutSubagent & RunEnd;
+  /** The turn reached `maxIterations`, and the transport let it go on. */
+  iterations_extended: {
+    /** The number of steps so far. */
+    iterations: number;
+  };
+  /** A compaction has ended, with or without success. */
+  compaction: CompactionResult;
+  /** The host has given the agent another client. */
+  model_changed: {
+    /** The new provider. */
+    provider: string;
+    /** The new model. */
+    model: string;
+    /** The model that it replaces. */
+    previousModel: string;
+  };
+  /** The permission mode has changed. */
+  mode_changed: {
+    /** The new mode. */
+    mode: PermissionMode;
+    /** The mode that it replaces. */
+    previousMode?: PermissionMode;
+  };
+  /** A run has failed. Its `turn_end` follows. */
+  error: {
+    /** The run's `reason`. */
+    code: string;
+    /** The cause and the cure. */
+    message: string;
+  };
+  /** An extension or a client has something to tell the person. */
+  notice: {
+    /** The text to show. */
+    message: string;
+  };
+}
+
+/** The name of a kind of event. */
 export type EventType = keyof EventFields;
 export type EventBody = { [Type in EventType]: { type: Type } & EventFields[Type] }[EventType];
 
 export interface EventStamp {
-  /** Empty for an event between turns. */
+  /** The id of the run. It is empty for an event between turns. */
   executionId: string;
-  /** Monotonic milliseconds. */
+  /** The time in milliseconds, on a clock that never goes back. */
   time: number;
-  /** Set on a sub-agent's events: the call that spawned it. */
+  /** The call that spawned the sub-agent, on a sub-agent's events. */
   parentCallId?: string;
 }
 
+/** Something that an agent announces as it works. `type` says which kind it is. */
 export type AgentEvent = EventBody & EventStamp;

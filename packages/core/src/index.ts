@@ -1,5 +1,5 @@
 export { Agent, type AgentCommand } from './agent.ts';
-export { checkOptionNames } from './check-options.ts';
+export type { Activity, AuditRecord, EarlierCall, NamedCall, StoredCall } from './audit.ts';
 export {
   ConfigError,
   errorMessage,
@@ -10,6 +10,8 @@ export {
   ToolError,
 } from './errors.ts';
 export type { AgentEvent, EventType, ToolOutcome } from './events.ts';
+export { parseJson } from './exact-json.ts';
+export { type FallbackOptions, withFallback } from './fallback.ts';
 export { type Awaitable, isRecord, type Json, type JsonObject, type Untyped } from './json.ts';
 export {
   type AssistantMessage,
@@ -18,6 +20,7 @@ export {
   type ImagePart,
   type InitialMessage,
   type Input,
+  isReminder,
   type Message,
   type ReasoningPart,
   type TextPart,
@@ -27,7 +30,14 @@ export {
   type UserMessage,
 } from './messages.ts';
 export { type EventMetadata, toMetadata } from './metadata.ts';
-export type { AgentOptions, Limits, ResumeOptions, RunOptions } from './options.ts';
+export {
+  checkNumberOption,
+  checkOptionNames,
+  nearestName,
+  type OptionNameRules,
+  withoutNulls,
+} from './option-checks.ts';
+export type { AgentOptions, CallOptions, Limits, ResumeOptions, RunOptions } from './options.ts';
 export type {
   CompactionController,
   CompactionPlan,
@@ -41,7 +51,11 @@ export type {
   Extension,
   ExtensionSession,
   ModelCallInfo,
+  Opinion,
+  StartingWrite,
+  TextOrigin,
   ToolResult,
+  ToolView,
   TurnInfo,
 } from './ports/extension.ts';
 export type {
@@ -59,10 +73,13 @@ export type {
   Authorize,
   CallScope,
   GatedCall,
+  JudgedCall,
+  Need,
   PermissionDecision,
   PermissionEngine,
   PermissionMode,
   PermissionQuery,
+  ShadowVerdict,
 } from './ports/permission-engine.ts';
 export {
   type JournalBatch,
@@ -85,7 +102,19 @@ export {
   type Transport,
 } from './ports/transport.ts';
 export { redact } from './redact.ts';
-export type { CallRecord, Pending, PendingApproval, RunReason, RunResult, RunStatus } from './result.ts';
+export type {
+  ApprovalAnswer,
+  CallRecord,
+  OpenApproval,
+  Pending,
+  PendingApproval,
+  PendingQuestion,
+  PendingWrite,
+  RunReason,
+  RunResult,
+  RunStatus,
+  SessionPending,
+} from './result.ts';
 export type { RunStream } from './run-stream.ts';
 export type { Schema } from './schema.ts';
 export type { HistoryPage } from './session/history.ts';
@@ -97,7 +126,8 @@ export {
   type SpawnOptions,
   type Tool,
   type ToolContext,
+  toContent,
   tool,
   toolContent,
 } from './tool.ts';
-export type { ReportedUsage, TokenCounts, Usage } from './usage.ts';
+export type { ModelUsage, Price, ReportedUsage, TokenCounts, Usage } from './usage.ts';

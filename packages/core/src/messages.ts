@@ -44,6 +44,8 @@ export interface UserMessage {
   note?: string;
   /** Written by the runtime and not by a person: a summary, or news of a write. */
   synthetic?: true;
+  /** The name of the extension whose stored reminder this is. Such a message is `synthetic` too. */
+  reminder?: string;
 }
 
 export interface AssistantMessage {
@@ -51,6 +53,10 @@ export interface AssistantMessage {
   content: AssistantPart[];
   /** The `origin` of the client that made it. */
   origin?: string;
+  /** Set on a reply that the model has yet to finish. The next reply continues it. */
+  paused?: true;
+  /** A digest of the request that it answered, where the endpoint binds the reply's reasoning to that request. */
+  boundTo?: string;
 }
 
 export interface ToolMessage {
@@ -78,6 +84,11 @@ export function textContent(text: string): TextPart[] {
 
 export function syntheticMessage(text: string): UserMessage {
   return { role: 'user', content: textContent(text), synthetic: true };
+}
+
+/** Whether a message is an extension's stored reminder. Those are for the model only, and no part of a transcript. */
+export function isReminder(message: Message): boolean {
+  return message.role === 'user' && message.reminder !== undefined;
 }
 
 export function callsOf(message: Message): ToolCallPart[] {

@@ -10,7 +10,7 @@ const METADATA_FIELDS = {
   model_call_retried: ['attempt', 'delayMs', 'code'],
   model_call_completed: ['model', 'purpose', 'finish', 'usage', 'durationMs', 'firstTokenMs'],
   model_call_failed: ['model', 'code', 'durationMs'],
-  permission_decision: ['callId', 'name', 'outcome', 'source', 'rule', 'by'],
+  permission_decision: ['callId', 'name', 'outcome', 'source', 'rule', 'rules', 'by'],
   tool_start: ['callId', 'name', 'sideEffect'],
   tool_complete: ['callId', 'name', 'outcome', 'durationMs'],
   subagent_start: ['callId', 'name', 'background'],
@@ -23,11 +23,12 @@ const METADATA_FIELDS = {
 
 type Fields = typeof METADATA_FIELDS;
 
+/** An event with only the fields that are safe to log: no prompt, argument, result or reasoning text. */
 export type EventMetadata = {
   [Type in keyof Fields]: { type: Type } & EventStamp & Pick<EventOf<Type>, Fields[Type][number] & keyof EventOf<Type>>;
 }[keyof Fields];
 
-/** A copy with no prompt, argument, result or reasoning text. Events that are nothing but text have none. */
+/** Copies the fields of an event that are safe to log. It returns `undefined` for an event that is nothing but text. */
 export function toMetadata(event: AgentEvent): EventMetadata | undefined {
   if (!(event.type in METADATA_FIELDS)) return undefined;
   const fields = ['type', 'executionId', 'time', 'parentCallId', ...METADATA_FIELDS[event.type as keyof Fields]];

@@ -1,0 +1,94 @@
+import { ConfigError } from './errors.ts';
+import { isRecord } from './json.ts';
+
+/** How `checkOptionNames` treats a name that it does not know. */
+export interface OptionNameRules {
+  /** Lets other names through, unless one is a near miss of an option that was not given. Default: all are refused. */
+  allowOthers?: boolean;
+  /** Names that people bring from other libraries, each with the option that is meant. They count as near misses. */
+  aliases?: Readonly<Record<string, string>>;
+}
+
+/**
+ * Throws a `ConfigError` for an option that is misspelt or misplaced, and would otherwise silently do nothing.
+ * `owner` is what the message calls the function that takes the options.
+ *
+ * @example
+ * checkOptionNames('openShop', options, ['root', 'timeoutMs']);
+ * // openShop has no option timeout. It takes { root, timeoutMs }. Did you mean timeoutMs?
+ */
+export function checkOptionNames(
+  owner: string,
+  options: unknown,
+  known: readonly string[],
+  { allowOthers = false, aliases }: OptionNameRules = {},
+): void {
+  if (!isRecord(options)) throw new ConfigError(`${owner} needs an object. It takes { ${known.join(', ')} }.`);
+  for (const key of Object.keys(options)) {
+    if (known.includes(key)) continue;
+    const meant = nearestName(key, known, aliases);
+    if (!allowOthers) {
+      const hint = meant ? ` Did you mean ${meant}?` : '';
+      throw new ConfigError(`${owner} has no option ${key}. It takes { ${known.join(', ')} }.${hint}`);
+    }
+    if (meant && options[key] != null && options[meant] == null) throw misspelt(owner, key, meant);
+  }
+}
+
+export function misspelt(owner: string, key: string, meant: string): ConfigError {
+  return new ConfigError(`${owner} has no option ${key}. Did you mean ${meant}?`);
+}
+
+/** Throws a `ConfigError` unless an option is a number in its range, or is left out. `null` counts as left out. */
+export function checkNumberOption(
+  name: string,
+  value: unknown,
+  { min, max = Number.POSITIVE_INFINITY, integer = false }: { min: number; max?: number; integer?: boolean },
+): void {
+  if (value == null) return;
+  if (typeof value === 'number' && value >= min && value <= max && (!integer || Number.isInteger(value))) return;
+  const range = max === Number.POSITIVE_INFINITY ? `of ${min} or more` : `from ${min} to ${max}`;
+  const given = typeof value === 'object' ? 'an object' : String(value);
+  throw new ConfigError(`${name} must be a ${integer ? 'whole ' : ''}number ${range}, not ${given}.`);
+}
+
+/** The options without those that are `null`, so that their defaults apply. It returns `options` itself if none is. */
+export function withoutNulls<Options extends object>(options: Options): Options {
+  if (!Object.values(options).includes(null)) return options;
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== null)) as Options;
+}
+
+/** A name without its case, separators, plural, or unit of time. */
+const stemOf = (name: string) => name.toLowerCase().replace(/[-_]|m?s$/g, '');
+
+/** The known name that `name` is most likely a slip for, or `undefined` if none is close. */
+export function nearestName(
+  name: string,
+  known: readonly string[],
+  aliases: OptionNameRules['aliases'] = {},
+): string | undefined {
+  // By custom, such a name is private to whoever made the object.
+  if (name.startsWith('_')) return undefined;
+  const stem = stemOf(name);
+  const same = known.find((candidate) => stemOf(candidate) === stem);
+  const alias = Object.entries(aliases).find(([other, meant]) => stemOf(other) === stem && known.includes(meant));
+  return same ?? alias?.[1] ?? known.find((candidate) => isSlip(name.toLowerCase(), candidate.toLowerCase()));
+}
+
+function isSlip(typed: string, name: string): boolean {
+  // One letter turns a short name into another word, such as `root` into `room`, so only their order may differ.
+  if (name.length < 5) return [...new Set(typed)].sort().join() === [...new Set(name)].sort().join();
+  return isWithinEdits(typed, name, name.length < 10 ? 1 : 2);
+}
+
+/** An edit adds, drops or changes a letter, or swaps two neighbours. */
+function isWithinEdits(left: string, right: string, edits: number): boolean {
+  if (left === right) return true;
+  if (edits === 0 || Math.abs(left.length - right.length) > edits) return false;
+  let at = 0;
+  while (left[at] === right[at]) at++;
+  const skipping = (inLeft: number, inRight: number) =>
+    isWithinEdits(left.slice(at + inLeft), right.slice(at + inRight), edits - 1);
+  const isSwap = left[at] === right[at + 1] && left[at + 1] === right[at];
+  return skipping(1, 1) || skipping(1, 0) || skipping(0, 1) || (isSwap && skipping(2, 2));
+}
