@@ -1,0 +1,12 @@
+import type { BudgetStore } from '../ports/budget-store.ts';
+import type { Connection } from './database.ts';
+
+export function sqliteBudgetStore(database: Connection): BudgetStore {
+  const get = database.prepare<[string], number>('SELECT usd FROM budgets WHERE tenant = ?').pluck();
+  const set = database.prepare('INSERT OR REPLACE INTO budgets VALUES (?, ?)');
+  const remove = database.prepare('DELETE FROM budgets WHERE tenant = ?');
+  return {
+    get: async (tenant) => get.get(tenant),
+    set: async (tenant, usd) => void (usd === undefined ? remove.run(tenant) : set.run(tenant, usd)),
+  };
+}
