@@ -7,6 +7,9 @@ const STATUS = {
   session_busy: 409,
   not_running: 409,
   already_answered: 409,
+  approval_changed: 409,
+  write_unknown: 409,
+  session_deleted: 409,
   idempotency_conflict: 409,
   body_too_large: 413,
   too_many_concurrent: 429,
@@ -14,6 +17,7 @@ const STATUS = {
   too_many_streams: 429,
   budget_exceeded: 429,
   internal_error: 500,
+  not_supported: 501,
   unavailable: 503,
 } as const;
 
@@ -22,10 +26,13 @@ export const ERROR_CODES = Object.keys(STATUS) as (keyof typeof STATUS)[];
 /** A refusal whose message is fit for the client. */
 export class ApiError extends Error {
   readonly code: keyof typeof STATUS;
+  readonly #more: object | undefined;
 
-  constructor(code: keyof typeof STATUS, message: string) {
+  /** `more` joins the reply's body, beside `error`. */
+  constructor(code: keyof typeof STATUS, message: string, more?: object) {
     super(message);
     this.code = code;
+    this.#more = more;
   }
 
   toResponse(): Response {
@@ -33,8 +40,21 @@ export class ApiError extends Error {
     const headers = new Headers({ 'Cache-Control': 'no-store' });
     if (code === 'unauthorized') headers.set('WWW-Authenticate', 'Bearer');
     if (code === 'unavailable' || code.startsWith('too_many')) headers.set('Retry-After', '1');
-    return Response.json({ error: { code, message } }, { status: STATUS[code], headers });
+    return Response.json({ error: { code, message }, ...this.#more }, { status: STATUS[code], headers });
   }
 }
 
 export const notFound = (what: string) => new ApiError('not_found', `There is no such ${what}.`);
+
+/** For a feature that needs an optional member of a port, on a backend that lacks it. */
+export const notSupported = (feature: string, member: string) =>
+  new ApiError('not_supported', `${feature} needs "${member}", which this server's backend does not have.`);
+
+export const storeUnavailable = () =>
+  new ApiError('unavailable', "The database cannot be used just now. Try again. The server's log has the cause.");
+
+/** Whether a store failed in a way that may pass, such as a full disk, a lock or a lost connection. */
+export function isStoreFault(error: unknown): boolean {
+  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+  return /^(store_failed$|SQLITE_(FULL|BUSY|LOCKED|IOERR|CANTOPEN|READONLY|NOMEM))/.test(code);
+}

@@ -1,11 +1,19 @@
+export { eraseFromAudit } from './audit/records.ts';
+export type { ChangeEvent, SessionEvent } from './events.ts';
+export type { JwtOptions } from './jwt.ts';
 export {
   type AgentServerOptions,
   type AgentWiring,
   DEFAULT_LIMITS,
   type Identity,
   type ServerLimits,
+  type SessionAction,
+  type SessionOwnership,
+  type WebhookOptions,
 } from './options.ts';
+export type { AuditEntry, AuditQuery, AuditStore, NewAuditEntry } from './ports/audit-store.ts';
 export type { Backend } from './ports/backend.ts';
+export type { BudgetStore } from './ports/budget-store.ts';
 export { type Bus, MAX_BUS_BYTES } from './ports/bus.ts';
 export type {
   Admission,
@@ -21,6 +29,8 @@ export type {
 } from './ports/record-store.ts';
 export type { QueueWorker, RunQueue } from './ports/run-queue.ts';
 export type { TokenRecord, TokenStore } from './ports/token-store.ts';
-export type { Approval, UnknownWrite } from './schemas.ts';
+export type { WebhookDelivery, WebhookStore } from './ports/webhook-store.ts';
+export type { Answer, Approval, Settlement, UnknownWrite } from './schemas.ts';
 export { type AgentServer, createAgentServer } from './server.ts';
 export { bearerTokens, issueToken, revokeToken } from './tokens.ts';
+export type { WebhookEvent } from './webhooks/payload.ts';

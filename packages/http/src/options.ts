@@ -1,23 +1,59 @@
 import { type Agent, type AgentOptions, type Awaitable, ConfigError, type Logger, silentLogger } from '@reins/core';
 import type { Backend } from './ports/backend.ts';
-import type { Approval, UnknownWrite } from './schemas.ts';
+import type { Answer, Approval, Settlement, UnknownWrite } from './schemas.ts';
 
-/** Who is asking. It must be JSON: all of it becomes the `context` of their runs. */
+/** The person behind a request. It must be JSON, because all of it becomes the `context` of their runs. */
 export interface Identity {
+  /** The organisation that they belong to. Tenants see nothing of each other. */
   tenant: string;
+  /** Their name within the tenant, as approvals and the audit trail record it. */
   user: string;
+  /** Their roles, which an approval may need. */
+  roles?: readonly string[];
+  /** Whether they see only the sessions that they created, and the approvals that they may answer. */
+  ownSessions?: boolean;
 }
 
-/** What ties an agent to the server. Pass all of it on; add your own extensions to these. */
+/** A session, as `canAccess` sees it. */
+export interface SessionOwnership {
+  /** The session's id within its tenant. */
+  id: string;
+  /** The session's tenant, which is always that of the person who asks. */
+  tenant: string;
+  /** The user who created the session. */
+  createdBy: string;
+}
+
+/** What a person wants to do with a session. `write` covers runs, steering, cancels, renaming and undo. */
+export type SessionAction = 'read' | 'write' | 'delete';
+
+/** The options that tie an agent to the server. Pass all of them on, and add your own extensions to these. */
 export type AgentWiring = Required<Pick<AgentOptions, 'sessionId' | 'sessionStore' | 'transport' | 'extensions'>>;
 
+/** Where and how the server sends webhooks. */
+export interface WebhookOptions {
+  /** The address that gets every tenant's webhooks. Redirects are not followed. */
+  url: string;
+  /** The signing secret, as Standard Webhooks defines it: `whsec_` and then base64. */
+  secret: string;
+  /** The address at which people reach the console. Each webhook holds a link that begins with it. */
+  consoleUrl: string;
+  /** Whether webhooks also hold arguments, reasons, notes and other text from the conversation. Default: false. */
+  includeArguments?: boolean;
+}
+
+/** The limits that keep one tenant or client from using up a server. */
 export interface ServerLimits {
+  /** The size of the largest request body. */
   bodyBytes: number;
-  /** For each tenant, over all processes: sessions with a run under way, and runs that wait behind another. */
+  /** How many of a tenant's sessions may have a run under way, over all processes. */
   concurrentRuns: number;
+  /** How many of a tenant's runs may wait behind another, over all processes. */
   queuedRuns: number;
   /** Input and output tokens that each tenant may spend in a calendar month (UTC). */
   monthlyTokens: number;
+  /** Dollars that each tenant may spend on models in a calendar month (UTC). */
+  monthlyUsd?: number;
   /** Open event streams for each tenant in this process. */
   streams: number;
   /** Live text that a stream may fall behind by before it is closed. */
@@ -28,29 +64,59 @@ export interface ServerLimits {
   retentionDays: number;
 }
 
+/** The options of `createAgentServer`. */
 export interface AgentServerOptions<Who extends Identity = Identity> {
+  /** The stores, queue and bus that the server works with. Close it yourself, after the server. */
   backend: Backend;
-  /** Nothing means 401. It is asked again every few seconds for as long as an event stream is open. */
+  /** Says who sent a request. Nothing means 401. It is asked again every few seconds while a stream is open. */
   authenticate(request: Request): Awaitable<Who | undefined | null>;
-  /** May this person answer this approval, or settle this write? Exactly `true` passes. Default: all in its tenant may. */
-  canApprove?(who: Who, call: Approval | UnknownWrite): Awaitable<boolean>;
-  /** Called whenever a session has work. The server closes the agent once it has none. */
+  /**
+   * Says whether a person may answer an approval or settle a write. Only exactly `true` passes. For an edit it is asked
+   * twice: about the call as it stands, and as edited. Lists ask it with `{ approve: true }` or `{ applied: true }`.
+   * By default everybody in the tenant may, if they have the roles that the call needs.
+   */
+  canApprove?(who: Who, call: Approval | UnknownWrite, answer: Partial<Answer & Settlement>): Awaitable<boolean>;
+  /**
+   * Says whether a person may read, write to or delete a session of their tenant. Only exactly `true` passes. A session
+   * that they may not read is hidden on every route. By default everybody in the tenant may do everything.
+   */
+  canAccess?(who: Who, session: SessionOwnership, action: SessionAction): Awaitable<boolean>;
+  /**
+   * Makes the agent of a session. It is called whenever the session has work, and to check an input or an edit, so it
+   * should be cheap. The server closes the agent.
+   */
   openAgent(wiring: AgentWiring, owner: { tenant: string }): Awaitable<Agent>;
-  /** A budget for one tenant, in place of `limits.monthlyTokens`. */
+  /** Gives one tenant's monthly budget in tokens, in place of `limits.monthlyTokens`. */
   monthlyTokensOf?(tenant: string): Awaitable<number | undefined>;
+  /** Gives one tenant's monthly budget in dollars, in place of `backend.budgets` and `limits.monthlyUsd`. */
+  monthlyUsdOf?(tenant: string): Awaitable<number | undefined>;
+  /**
+   * Says whether a tenant's agents have an extension with `filterText`, such as `scrub`. It is only a shortcut: without
+   * it, the server opens each session's agent once more to find out.
+   */
+  filtersText?(tenant: string): Awaitable<boolean>;
+  /** Where to send webhooks about approvals, questions and unknown writes. By default none are sent. */
+  webhook?: WebhookOptions;
+  /** The limits that differ from `DEFAULT_LIMITS`. */
   limits?: Partial<ServerLimits>;
-  /** Shown at the top of the console. */
+  /** A line of text that is shown at the top of the console. */
   banner?: string;
+  /** Where faults are reported. By default they go nowhere. */
   logger?: Logger;
 }
 
-export type Settings = Omit<AgentServerOptions, 'limits' | 'logger'> & { limits: ServerLimits; logger: Logger };
+export type Settings = Omit<AgentServerOptions, 'limits' | 'logger'> & {
+  limits: Required<ServerLimits>;
+  logger: Logger;
+};
 
-export const DEFAULT_LIMITS: Readonly<ServerLimits> = {
+/** The limits that a server has unless it is given others. */
+export const DEFAULT_LIMITS: Readonly<Required<ServerLimits>> = {
   bodyBytes: 1_048_576,
   concurrentRuns: 1000,
   queuedRuns: 500,
   monthlyTokens: Number.POSITIVE_INFINITY,
+  monthlyUsd: Number.POSITIVE_INFINITY,
   streams: 2000,
   streamBufferBytes: 1_048_576,
   workers: 2000,
@@ -67,7 +133,7 @@ export function resolveSettings(options: AgentServerOptions): Settings {
       throw new ConfigError(`"${name}" is no limit of the server. Choose from ${Object.keys(limits).join(', ')}.`);
     }
     if (value === undefined) continue;
-    const least = name === 'queuedRuns' || name === 'monthlyTokens' ? 0 : 1;
+    const least = name === 'queuedRuns' || name.startsWith('monthly') ? 0 : 1;
     if (typeof value !== 'number' || !(value >= least)) {
       throw new ConfigError(`The limit "${name}" must be a number, at least ${least}.`);
     }

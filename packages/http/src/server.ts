@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { errorMessage } from '@reins/core';
 import { type Context, Hono } from 'hono';
-import { ApiError, notFound } from './api-error.ts';
+import { ApiError, isStoreFault, notFound, storeUnavailable } from './api-error.ts';
 import type { Host } from './host.ts';
 import { createMetrics } from './metrics.ts';
 import { type AgentServerOptions, type Identity, resolveSettings } from './options.ts';
@@ -13,6 +13,7 @@ import { answer, type Route } from './routes/route.ts';
 import { runRoutes } from './routes/runs.ts';
 import { serviceRoutes } from './routes/service.ts';
 import { sessionRoutes } from './routes/sessions.ts';
+import { WebhookSender } from './webhooks/sender.ts';
 import { startDispatcher } from './work/dispatcher.ts';
 
 export interface AgentServer {
@@ -30,6 +31,7 @@ function createApp(host: Host): Hono {
     const response = await answer(host, definition, context).catch((error) => {
       if (error instanceof ApiError) return error.toResponse();
       host.logger.error('A request failed.', { route: definition.name, error: errorMessage(error) });
+      if (isStoreFault(error)) return storeUnavailable().toResponse();
       return new ApiError('internal_error', 'The server could not answer. Its log has the cause.').toResponse();
     });
     host.metrics.requests.inc({ route: definition.name, status: response.status });
@@ -51,8 +53,10 @@ export async function createAgentServer<Who extends Identity>(options: AgentServ
   const [draining, stopped] = [new AbortController(), new AbortController()];
   // Each stream, wait and worker listens, and removes its listener when it ends.
   setMaxListeners(0, stopped.signal);
+  const settings = resolveSettings(options);
   const host: Host = {
-    ...resolveSettings(options),
+    ...settings,
+    webhooks: await WebhookSender.open(settings),
     metrics: createMetrics(),
     draining: draining.signal,
     stopped: stopped.signal,
@@ -60,6 +64,7 @@ export async function createAgentServer<Who extends Identity>(options: AgentServ
   };
   const app = createApp(host);
   const dispatcher = await startDispatcher(host);
+  host.webhooks?.start();
 
   async function drain(drainMs: number): Promise<void> {
     draining.abort();
@@ -69,6 +74,7 @@ export async function createAgentServer<Who extends Identity>(options: AgentServ
     } finally {
       clearTimeout(deadline);
       stopped.abort();
+      await host.webhooks?.stop();
     }
   }
 

@@ -1,8 +1,11 @@
+import { sqliteAuditStore } from './embedded/audit-store.ts';
+import { sqliteBudgetStore } from './embedded/budget-store.ts';
 import { inProcessBus } from './embedded/bus.ts';
 import { openDatabase } from './embedded/database.ts';
 import { sqliteRecordStore } from './embedded/record-store.ts';
 import { inProcessQueue } from './embedded/run-queue.ts';
 import { sqliteTokenStore } from './embedded/token-store.ts';
+import { sqliteWebhookStore } from './embedded/webhook-store.ts';
 import type { Backend } from './ports/backend.ts';
 
 export interface SqliteBackend extends Omit<Backend, 'sessionStore'> {
@@ -17,6 +20,9 @@ export function sqliteBackend(path: string): SqliteBackend {
     records: sqliteRecordStore(database),
     queue: inProcessQueue(),
     bus: inProcessBus(),
+    audit: sqliteAuditStore(database),
+    webhooks: sqliteWebhookStore(database),
+    budgets: sqliteBudgetStore(database),
     close: () => void database.close(),
   };
 }

@@ -1,6 +1,8 @@
 import { ConfigError, type Logger, silentLogger } from '@reins/core';
 import type { Backend } from '@reins/http';
 import type { MemoryStore } from '@reins/memory';
+import { auditStore } from './audit-store.ts';
+import { budgetStore } from './budget-store.ts';
 import { NotifyBus } from './bus.ts';
 import { Database, locate } from './database.ts';
 import { Leases } from './leases.ts';
@@ -10,6 +12,7 @@ import { openRunQueue } from './run-queue.ts';
 import { migrate } from './schema.ts';
 import { type PostgresSessionStore, sessionStore } from './session-store.ts';
 import { tokenStore } from './token-store.ts';
+import { webhookStore } from './webhook-store.ts';
 
 export interface PostgresOptions {
   /** `postgres://user:password@host:port/database` */
@@ -64,6 +67,9 @@ export async function openPostgres({
       records: recordStore(database),
       queue: own(await openRunQueue(server, bus, leaseMs)),
       bus,
+      audit: auditStore(database),
+      webhooks: webhookStore(database),
+      budgets: budgetStore(database),
       memoryStore: (namespace) => memoryStore(database, namespace),
       close,
       [Symbol.asyncDispose]: close,

@@ -99,6 +99,39 @@ const MIGRATIONS = [
      output_tokens bigint NOT NULL,
      PRIMARY KEY (tenant, period)
    );`,
+
+  `CREATE TABLE reins.audit (
+     position bigint GENERATED ALWAYS AS IDENTITY,
+     id text NOT NULL,
+     tenant text NOT NULL,
+     session text COLLATE "C" NOT NULL,
+     session_owner text NOT NULL,
+     seq bigint NOT NULL,
+     at bigint NOT NULL,
+     tool text NOT NULL,
+     user_name text NOT NULL,
+     outcome text NOT NULL,
+     undo_of text,
+     deleted_by text,
+     deleted_at bigint,
+     facts_json text NOT NULL,
+     details_json text,
+     PRIMARY KEY (tenant, id)
+   );
+   CREATE INDEX ON reins.audit (tenant, at, position);
+   CREATE INDEX ON reins.audit (session);
+   CREATE INDEX ON reins.audit (tenant, undo_of) WHERE undo_of IS NOT NULL;
+
+   CREATE TABLE reins.webhooks (
+     id text PRIMARY KEY,
+     created_at bigint NOT NULL,
+     due_at bigint NOT NULL,
+     attempts integer NOT NULL DEFAULT 0,
+     body text NOT NULL
+   );
+   CREATE INDEX ON reins.webhooks (due_at);
+
+   CREATE TABLE reins.budgets (tenant text PRIMARY KEY, usd float8 NOT NULL);`,
 ];
 
 const SURVEY = `SELECT to_regnamespace('reins') IS NOT NULL AS "hasSchema", EXISTS (

@@ -37,11 +37,30 @@ const VERSION_1 = `
     PRIMARY KEY (tenant, period)
   ) STRICT, WITHOUT ROWID;`;
 
+const AUDIT_WEBHOOKS_BUDGETS = `
+  CREATE TABLE audit (
+    position INTEGER PRIMARY KEY, id TEXT NOT NULL, tenant TEXT NOT NULL, session TEXT NOT NULL,
+    session_owner TEXT NOT NULL, seq INTEGER NOT NULL, at INTEGER NOT NULL, tool TEXT NOT NULL, user TEXT NOT NULL,
+    outcome TEXT NOT NULL, undo_of TEXT, deleted_by TEXT, deleted_at INTEGER, facts TEXT NOT NULL, details TEXT,
+    UNIQUE (tenant, id)
+  ) STRICT;
+  CREATE INDEX audit_by_age ON audit (tenant, at);
+  CREATE INDEX audit_by_session ON audit (session);
+  CREATE INDEX audit_undos ON audit (tenant, undo_of) WHERE undo_of IS NOT NULL;
+
+  CREATE TABLE webhooks (
+    id TEXT PRIMARY KEY, created_at INTEGER NOT NULL, due_at INTEGER NOT NULL, attempts INTEGER NOT NULL DEFAULT 0,
+    body TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX webhooks_by_due ON webhooks (due_at);
+
+  CREATE TABLE budgets (tenant TEXT PRIMARY KEY, usd REAL NOT NULL) STRICT, WITHOUT ROWID;`;
+
 export function openDatabase(path: string): Connection {
   const database = openSqlite(Database, path, {
     kind: 'server database',
     applicationId: 'RnSv',
-    migrations: [VERSION_1],
+    migrations: [VERSION_1, AUDIT_WEBHOOKS_BUDGETS],
   });
   // An erased session must not linger in free pages.
   database.pragma('secure_delete = ON');

@@ -1,8 +1,11 @@
 import type { SessionStore } from '@reins/core';
+import type { AuditStore } from './audit-store.ts';
+import type { BudgetStore } from './budget-store.ts';
 import type { Bus } from './bus.ts';
 import type { RecordStore } from './record-store.ts';
 import type { RunQueue } from './run-queue.ts';
 import type { TokenStore } from './token-store.ts';
+import type { WebhookStore } from './webhook-store.ts';
 
 /**
  * All that the servers of one deployment share. While its database is away, calls reject and the process lives on;
@@ -15,4 +18,10 @@ export interface Backend {
   records: RecordStore;
   queue: RunQueue;
   bus: Bus;
+  /** The audit trail. Without it, `/v1/audit` answers 501. */
+  audit?: AuditStore;
+  /** The outbox of webhooks. Without it, a server with the `webhook` option does not start. */
+  webhooks?: WebhookStore;
+  /** The budgets in dollars of single tenants. */
+  budgets?: BudgetStore;
 }

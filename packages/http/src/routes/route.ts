@@ -1,9 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Untyped } from '@reins/core';
 import type { Context } from 'hono';
 import type { z } from 'zod';
+import { mayAccess, rolesOf } from '../access.ts';
 import { ApiError } from '../api-error.ts';
 import type { Host } from '../host.ts';
 import type { Identity } from '../options.ts';
+import type { SessionRecord } from '../ports/record-store.ts';
+import { readJson } from './body.ts';
 
 export interface Call<Body = unknown, Query = unknown> {
   host: Host;
@@ -18,7 +22,7 @@ export interface Call<Body = unknown, Query = unknown> {
 /** One operation. The same definition validates its requests and describes it in the OpenAPI document. */
 export interface Route<Body = Untyped, Query = Untyped> {
   name: string;
-  method: 'GET' | 'POST' | 'DELETE';
+  method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   path: string;
   summary: string;
   /** Needs no token. Its `Call` has no `who`. */
@@ -45,37 +49,6 @@ export function parse<Value>(schema: z.ZodType<Value>, value: unknown, where: st
   throw new ApiError('invalid_request', faults.join('; ').slice(0, 1000));
 }
 
-/**
- * Hono's `bodyLimit` leaves a refused body half read. Its connection then stalls, and fails the client's next request.
- * A body of a declared size needs no web stream, and one that was never touched is discarded by the HTTP server.
- */
-async function readBody({ req }: Context, maxSize: number): Promise<ArrayBuffer | Buffer> {
-  const tooLarge = () => new ApiError('body_too_large', `The body is larger than ${maxSize} bytes.`);
-  const declared = req.header('Transfer-Encoding') ? Number.NaN : Number(req.header('Content-Length'));
-  if (declared > maxSize) throw tooLarge();
-  if (declared <= maxSize || !req.raw.body) return req.arrayBuffer();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of req.raw.body.values({ preventCancel: true })) {
-    size += chunk.length;
-    if (size > maxSize) break;
-    chunks.push(chunk);
-  }
-  if (size <= maxSize) return Buffer.concat(chunks);
-  req.raw.body.pipeTo(new WritableStream()).catch(() => {});
-  throw tooLarge();
-}
-
-async function readJson(context: Context, maxSize: number): Promise<unknown> {
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(await readBody(context, maxSize));
-    return text.trim() ? JSON.parse(text) : {};
-  } catch (error) {
-    if (error instanceof ApiError) throw error;
-    throw new ApiError('invalid_request', 'The body is not valid JSON in UTF-8.');
-  }
-}
-
 /** Where `authenticate` goes by cookies, another site's form would otherwise act as the user. */
 function isForged({ req }: Context): boolean {
   const fromElsewhere = req.header('Sec-Fetch-Site')?.endsWith('-site');
@@ -93,11 +66,21 @@ async function identify(host: Host, context: Context): Promise<Identity> {
   return who;
 }
 
-/** For a stream that outlives the moment of its request. */
+const rightsOf = (who?: Identity | null) => who && [who.tenant, who.user, rolesOf(who), Boolean(who.ownSessions)];
+
+/** For a stream, which outlives the moment of its request: is it still the same person, with the same rights? */
 export const isStillAuthorized =
-  ({ host, who, context }: Call) =>
-  async () =>
-    (await host.authenticate(context.req.raw))?.tenant === who.tenant;
+  (call: Call, session?: Pick<SessionRecord, 'key' | 'createdBy'>) => async (): Promise<boolean> => {
+    const { host, context } = call;
+    try {
+      const who = await host.authenticate(context.req.raw);
+      if (!who || !isDeepStrictEqual(rightsOf(who), rightsOf(call.who))) return false;
+      return !session || (await mayAccess({ host, who }, session, 'read'));
+    } catch (error) {
+      if (error instanceof ApiError) return false;
+      throw error;
+    }
+  };
 
 export async function answer(host: Host, definition: Route, context: Context): Promise<Response> {
   const who = definition.open ? undefined : await identify(host, context);

@@ -1,0 +1,30 @@
+import type { Activity } from '@reins/core';
+import { toEntry } from './audit/records.ts';
+import type { Host } from './host.ts';
+import type { NewAuditEntry } from './ports/audit-store.ts';
+import type { SessionRecord } from './ports/record-store.ts';
+import { type Announced, toDelivery } from './webhooks/payload.ts';
+import { RETRY_FOR_MS } from './webhooks/sender.ts';
+
+const isAnnounced = (fact: Activity): fact is Announced => /^(approval|question|write)\./.test(fact.type);
+
+/**
+ * Stores the audit records and webhooks that follow from some of a journal's activity. It is safe to repeat.
+ * `backfill` is for entries from before the server kept these, which nobody is to be told about now.
+ */
+export async function recordActivity(
+  { backend, webhooks }: Host,
+  session: Pick<SessionRecord, 'key' | 'tenant' | 'createdBy'>,
+  activity: readonly Activity[],
+  { backfill = false } = {},
+): Promise<void> {
+  const latest = new Map<string, NewAuditEntry>();
+  for (const fact of activity) {
+    if (fact.type === 'audit') latest.set(fact.record.id, toEntry(session, fact.record, fact.seq));
+  }
+  if (latest.size) await backend.audit?.put([...latest.values()]);
+
+  if (!webhooks || backfill) return;
+  const news = activity.filter(isAnnounced).filter(({ at }) => Date.now() - at < RETRY_FOR_MS);
+  if (news.length) await webhooks.add(news.map((fact) => toDelivery(webhooks.options, session, fact)));
+}

@@ -1,0 +1,107 @@
+import { createHash } from 'node:crypto';
+import type { Activity, ApprovalAnswer, CallPreview, JsonObject, Need, OpenApproval, Question } from '@reins/core';
+import type { WebhookOptions } from '../options.ts';
+import type { SessionRecord } from '../ports/record-store.ts';
+import type { WebhookDelivery } from '../ports/webhook-store.ts';
+import { sessionIdOf } from '../session-key.ts';
+
+/** The body of a webhook. */
+export interface WebhookEvent {
+  /** What happened. */
+  type: `approval.${'requested' | 'overdue' | 'answered' | 'expired'}` | 'question.asked' | 'write.unknown';
+  /** When it happened, in ISO 8601. */
+  timestamp: string;
+  /** The call that it happened to. */
+  data: {
+    /** The call's id, by which the API takes an answer. */
+    id: string;
+    /** The call's tenant. */
+    tenant: string;
+    /** The id of the call's session. */
+    sessionId: string;
+    /** The tool's name. */
+    name: string;
+    /** The user who asked for the call. */
+    requestedBy: string;
+    /** A link to the call in the console. */
+    url: string;
+    /** The rules that ask for an approval. */
+    rules?: string[];
+    /** Whose approval is needed. */
+    needs?: Need[];
+    /** The approval's revision, to send with an answer. */
+    revision?: number;
+    /** When the approval becomes overdue, in epoch milliseconds. */
+    overdueAt?: number;
+    /** When an answer is no longer taken, in epoch milliseconds. */
+    expiresAt?: number | null;
+    /** The answer, for `approval.answered`. It has its note only with `includeArguments`. */
+    answer?: ApprovalAnswer;
+    /** The call's arguments, with `includeArguments`. */
+    arguments?: JsonObject;
+    /** Why the call waits or is unknown, with `includeArguments`. */
+    reason?: string;
+    /** What the tool says that the call would do, with `includeArguments`. */
+    preview?: CallPreview;
+    /** What is asked, with `includeArguments`. */
+    question?: Question;
+  };
+}
+
+export type Announced = Extract<Activity, { type: WebhookEvent['type'] }>;
+type Fields = Partial<WebhookEvent['data']>;
+
+interface Subject {
+  call: Pick<OpenApproval, 'callId' | 'name'> & { context?: OpenApproval['context'] };
+  /** The console's view that shows it. */
+  view: string;
+  facts: Fields;
+  /** Reasons, notes and questions may quote arguments, so they are held back with them. */
+  text: Fields;
+}
+
+function subjectOf(activity: Announced): Subject {
+  if (activity.type === 'question.asked') {
+    const { question: call } = activity;
+    return { call, view: 'questions', facts: { expiresAt: call.expiresAt }, text: { question: call.question } };
+  }
+  if (activity.type === 'write.unknown') {
+    const { write: call } = activity;
+    return { call, view: 'writes', facts: {}, text: { arguments: call.arguments, reason: call.reason } };
+  }
+  const { approval: call } = activity;
+  const { rules, needs, revision = 0, overdueAt, expiresAt, reason, preview } = call;
+  const answer = activity.type === 'approval.answered' ? activity.answer : undefined;
+  return {
+    call,
+    view: 'approvals',
+    facts: { rules, needs, revision, overdueAt, expiresAt, answer: answer && { ...answer, note: undefined } },
+    text: { arguments: call.arguments, reason, preview, answer },
+  };
+}
+
+export function toDelivery(
+  { consoleUrl, includeArguments }: WebhookOptions,
+  { key, tenant }: Pick<SessionRecord, 'key' | 'tenant'>,
+  activity: Announced,
+): WebhookDelivery {
+  const { type, seq, at } = activity;
+  const { call, view, facts, text } = subjectOf(activity);
+  const event: WebhookEvent = {
+    type,
+    timestamp: new Date(at).toISOString(),
+    data: {
+      id: call.callId,
+      tenant,
+      sessionId: sessionIdOf(key),
+      name: call.name,
+      requestedBy: call.context?.user ?? '',
+      url: new URL(`#/${view}/${call.callId}`, consoleUrl).href,
+      ...facts,
+      ...(includeArguments && text),
+    },
+  };
+  // It comes from the journal alone, so an entry that is projected twice gives the same id.
+  const digest = createHash('sha256').update(`${type} ${seq} ${call.callId} ${key}`).digest('hex');
+  return { id: `msg_${digest.slice(0, 32)}`, body: JSON.stringify(event), createdAt: at };
+}
