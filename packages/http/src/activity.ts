@@ -1,7 +1,6 @@
 import type { Activity } from '@reins/core';
 import { toEntry } from './audit/records.ts';
 import type { Host } from './host.ts';
-import type { NewAuditEntry } from './ports/audit-store.ts';
 import type { SessionRecord } from './ports/record-store.ts';
 import { type Announced, toDelivery } from './webhooks/payload.ts';
 import { RETRY_FOR_MS } from './webhooks/sender.ts';
@@ -14,15 +13,18 @@ const isAnnounced = (fact: Activity): fact is Announced => /^(approval|question|
  */
 export async function recordActivity(
   { backend, webhooks }: Host,
-  session: Pick<SessionRecord, 'key' | 'tenant' | 'createdBy'>,
+  session: Pick<SessionRecord, 'key' | 'tenant'>,
   activity: readonly Activity[],
   { backfill = false } = {},
 ): Promise<void> {
-  const latest = new Map<string, NewAuditEntry>();
-  for (const fact of activity) {
-    if (fact.type === 'audit') latest.set(fact.record.id, toEntry(session, fact.record, fact.seq));
+  const changes = activity.filter((fact) => fact.type === 'audit');
+  if (backend.audit && changes.length) {
+    const createdBy = (await backend.records.session(session.key))?.createdBy ?? '';
+    const latest = new Map(changes.map((change) => [change.record.id, change]));
+    await backend.audit.put(
+      [...latest.values()].map(({ record, seq }) => toEntry({ ...session, createdBy }, record, seq)),
+    );
   }
-  if (latest.size) await backend.audit?.put([...latest.values()]);
 
   if (!webhooks || backfill) return;
   const news = activity.filter(isAnnounced).filter(({ at }) => Date.now() - at < RETRY_FOR_MS);

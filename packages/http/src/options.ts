@@ -65,7 +65,7 @@ export interface ServerLimits {
 }
 
 /** The options of `createAgentServer`. */
-export interface AgentServerOptions<Who extends Identity = Identity> {
+export interface AgentServerOptions<Who extends Pick<Identity, 'tenant' | 'user'> = Identity> {
   /** The stores, queue and bus that the server works with. Close it yourself, after the server. */
   backend: Backend;
   /** Says who sent a request. Nothing means 401. It is asked again every few seconds while a stream is open. */
@@ -90,11 +90,8 @@ export interface AgentServerOptions<Who extends Identity = Identity> {
   monthlyTokensOf?(tenant: string): Awaitable<number | undefined>;
   /** Gives one tenant's monthly budget in dollars, in place of `backend.budgets` and `limits.monthlyUsd`. */
   monthlyUsdOf?(tenant: string): Awaitable<number | undefined>;
-  /**
-   * Says whether a tenant's agents have an extension with `filterText`, such as `scrub`. It is only a shortcut: without
-   * it, the server opens each session's agent once more to find out.
-   */
-  filtersText?(tenant: string): Awaitable<boolean>;
+  /** Whether a tool's question waits for an answer through `/v1/questions`. By default nobody is there to answer. */
+  questions?: boolean;
   /** Where to send webhooks about approvals, questions and unknown writes. By default none are sent. */
   webhook?: WebhookOptions;
   /** The limits that differ from `DEFAULT_LIMITS`. */

@@ -49,7 +49,9 @@ function createApp(host: Host): Hono {
 }
 
 /** Builds the app and starts its workers, which first take up the runs that an earlier process left unfinished. */
-export async function createAgentServer<Who extends Identity>(options: AgentServerOptions<Who>): Promise<AgentServer> {
+export async function createAgentServer<Who extends Pick<Identity, 'tenant' | 'user'>>(
+  options: AgentServerOptions<Who>,
+): Promise<AgentServer> {
   const [draining, stopped] = [new AbortController(), new AbortController()];
   // Each stream, wait and worker listens, and removes its listener when it ends.
   setMaxListeners(0, stopped.signal);

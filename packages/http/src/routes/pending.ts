@@ -20,12 +20,14 @@ const place = (info: SessionInfo, call: CallRecord) => ({ id: call.callId, sessi
 
 const toApproval = (info: SessionInfo, call: PendingApproval): schemas.Approval => ({
   ...place(info, call),
+  ...{ rules: [], needs: [], answers: [], revision: 0 },
   ...call,
   requestedBy: call.context?.user ?? '',
 });
 
 const approvalsOf = (info: SessionInfo) => pendingOf(info).approvals.map((call) => toApproval(info, call));
-const writesOf = (info: SessionInfo) => pendingOf(info).writes.map((call) => ({ ...place(info, call), ...call }));
+const writesOf = (info: SessionInfo) =>
+  pendingOf(info).writes.map((call) => ({ ...place(info, call), ...call, requestedBy: call.context?.user ?? '' }));
 
 /**
  * An answer is a run whose idempotency key names the call, so of two that race, the store lets one win. Should that
@@ -106,7 +108,7 @@ export async function submitAnswer(
   if (freeKey && !waiting) ({ latest } = await answerTo(host, who.tenant, kind, callId));
   const subject = waiting || (latest?.request as Reply | undefined)?.call;
   if (!subject || (sessionId && subject.sessionId !== sessionId)) throw missing;
-  if (host.canApprove && (await host.canApprove(who, subject)) !== true) {
+  if (host.canApprove && (await host.canApprove(who, subject, answer)) !== true) {
     throw new ApiError('forbidden', 'You may not answer for this call. Ask somebody who may approve.');
   }
   const request = { kind, who, call: subject, answer } as Reply;
