@@ -7,5 +7,6 @@ export { agentToolName, DECISION_SOURCES, MCP_TOOL_PREFIX, TOOL_NAMES } from './
 export { expandHome, pathWithin } from './paths.ts';
 export { endProcessGroup } from './process-group.ts';
 export { describeSqliteFault, openSqlite, type SqliteFormat } from './sqlite.ts';
+export { SqliteAccess } from './sqlite-access.ts';
 export { ensureStateDirectory, STATE_GITIGNORE } from './state-directory.ts';
 export { errorCode, isMissing, readTextFile } from './text-file.ts';

@@ -11,16 +11,18 @@ interface Connection {
   close(): unknown;
 }
 
+/** One kind of SQLite file, and how to bring it to its latest version. */
 export interface SqliteFormat {
   /** What the file is, for errors: `session store`. */
   kind: string;
   /** Four ASCII characters that tell this kind of file from any other. */
   applicationId: string;
-  /** SQL. Item `n` takes a file from version `n` to `n + 1`, so a released item never changes. */
+  /** The SQL of each version. Item `n` takes a file from version `n` to `n + 1`, so a released item never changes. */
   migrations: readonly string[];
 }
 
-const BUSY_TIMEOUT_MS = 10_000;
+/** How long to wait for another process's lock. */
+export const BUSY_TIMEOUT_MS = 10_000;
 const RETRY_MS = 5;
 /** Checking every page of a larger file would make opening cost as much as the file is long. */
 const MOST_PAGES_TO_CHECK = 256;
@@ -57,8 +59,11 @@ export function describeSqliteFault(error: unknown, path: string, kind: string):
 }
 
 function corruptMessage(path: string, kind: string, fault: string): string {
-  return `The ${kind} ${path} is corrupt (${fault}). Restore it from a backup, or move it away to start afresh.`;
+  return `The ${kind} ${path} is corrupt (${fault}). Keep the file, and restore it from a backup. Neither a backup nor a new file knows what was recorded since, so check which writes took effect before you ask for any of them again.`;
 }
+
+/** Whether another connection's lock was in the way. */
+export const isBusy = (error: unknown) => errorCode(error)?.startsWith('SQLITE_BUSY') === true;
 
 function createPrivately(path: string): void {
   ensureStateDirectory(dirname(path));
@@ -112,13 +117,13 @@ function numericId({ applicationId }: SqliteFormat): number {
 
 /** SQLite skips its busy timeout when two connections race to switch a new file over. */
 function switchToWal(database: Connection): void {
-  const deadline = Date.now() + BUSY_TIMEOUT_MS;
+  const deadline = performance.now() + BUSY_TIMEOUT_MS;
   for (;;) {
     try {
       database.exec('PRAGMA journal_mode = WAL');
       return;
     } catch (error) {
-      if (!errorCode(error)?.startsWith('SQLITE_BUSY') || Date.now() > deadline) throw error;
+      if (!isBusy(error) || performance.now() > deadline) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
     }
   }

@@ -39,6 +39,7 @@ export class Owners {
   leave(): void {
     if (!this.#lock || !this.#folder) return;
     this.#lock.close();
+    this.#lock = undefined;
     rmSync(join(this.#folder, this.self), { force: true });
   }
 

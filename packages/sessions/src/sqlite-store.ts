@@ -3,19 +3,54 @@ import {
   type JournalBatch,
   type JournalEntry,
   ReinsError,
+  type SessionIndex,
   type SessionInfo,
   type SessionLease,
   type SessionQuery,
   type SessionStore,
 } from '@reins/core';
-import { describeSqliteFault, openSqlite } from '@reins/node-kit';
-import type { Database } from 'better-sqlite3';
+import { openSqlite, SqliteAccess } from '@reins/node-kit';
 import { sqliteDriver } from './driver.ts';
-import { GroupCommit } from './group-commit.ts';
 import { Owners } from './owners.ts';
-import { prepareStatements, SESSIONS_FORMAT, type SessionRow } from './tables.ts';
+import { prepareStatements, SESSIONS_FORMAT, type SessionRow, type StoredWait, type WaitKind } from './tables.ts';
 
+/** Which waits to list. */
+interface WaitQuery {
+  /** The start of the sessions' ids, up to and including the first colon. It is empty for ids that have none. */
+  prefix: string;
+  /** The kind of wait. */
+  kind: WaitKind;
+  /** Only the wait of this call. */
+  callId?: string;
+  /** The last wait of the page before. */
+  after?: Pick<StoredWait, 'since' | 'position'>;
+  /** The most waits to give. */
+  limit: number;
+}
+
+/** Which entries to read. */
+interface EntryRange {
+  /** The `seq` of the entry before the first. */
+  after?: number;
+  /** The most entries to give. */
+  limit?: number;
+  /** The page ends with the entry that reaches this size. */
+  maxBytes?: number;
+}
+
+/** A session store in a SQLite file. */
 export interface SqliteSessionStore extends SessionStore, Disposable {
+  /** Reads entries in order. */
+  read(sessionId: string, range?: EntryRange): Promise<JournalEntry[]>;
+  /** Lists the calls that wait for a person, oldest first, from an index. */
+  waits(query: WaitQuery): Promise<StoredWait[]>;
+  /** Lists the ids of the sessions whose `deadline` is at or before this time, earliest first. */
+  due(time: number, limit: number): Promise<string[]>;
+  /** Erases a session whose lease the caller holds, and goes on holding. */
+  deleteHeld(lease: SessionLease): Promise<void>;
+  /** Rejects when the file cannot take writes, as on a full disk. */
+  checkHealth(): Promise<void>;
+  /** Says whether the process that this owner names has ended. */
   isDead(owner: string): Promise<boolean>;
   /** Erases the idle sessions that have not changed for this long and wait for nothing. Resolves to their number. */
   prune(retention: { olderThanMs: number }): Promise<number>;
@@ -26,32 +61,35 @@ export interface SqliteSessionStore extends SessionStore, Disposable {
 const NO_LIMIT = -1;
 const PRUNED_AT_ONCE = 100;
 
-/** Journals in one SQLite file, which any number of processes on one machine can share. */
+/**
+ * Keeps journals in one SQLite file, which any number of processes on one machine can share.
+ *
+ * @example
+ * const sessionStore = sqliteSessionStore('.reins/sessions.db');
+ * const agent = new Agent({ llmClient, sessionStore, sessionId: 'ticket-42' });
+ */
 export function sqliteSessionStore(path: string): SqliteSessionStore {
   return new SqliteStore(path);
 }
 
 class SqliteStore implements SqliteSessionStore {
-  readonly #path: string;
-  readonly #database: Database;
   readonly #sql: ReturnType<typeof prepareStatements>;
-  readonly #commits: GroupCommit;
+  readonly #access: SqliteAccess;
   readonly #owners: Owners;
   readonly #leases = new Map<string, SessionLease>();
 
   constructor(path: string) {
-    this.#path = path;
-    this.#database = openSqlite(sqliteDriver(), path, SESSIONS_FORMAT);
-    this.#database.exec('PRAGMA secure_delete = ON; PRAGMA fullfsync = ON; PRAGMA cache_size = -4000');
-    this.#sql = prepareStatements(this.#database);
-    this.#commits = new GroupCommit(this.#database);
+    const database = openSqlite(sqliteDriver(), path, SESSIONS_FORMAT);
+    database.exec('PRAGMA secure_delete = ON; PRAGMA fullfsync = ON; PRAGMA cache_size = -4000');
+    this.#sql = prepareStatements(database);
+    this.#access = new SqliteAccess(database, path, SESSIONS_FORMAT.kind);
     this.#owners = new Owners(path);
   }
 
   async acquire(sessionId: string): Promise<SessionLease> {
     const lease: SessionLease = { sessionId, owner: this.#owners.self, release: () => this.#release(lease) };
     try {
-      await this.#write(() => {
+      await this.#access.write(() => {
         this.#owners.enter();
         this.#requireFree(sessionId);
         this.#sql.takeLease.run(sessionId, lease.owner);
@@ -67,33 +105,47 @@ class SqliteStore implements SqliteSessionStore {
   append(lease: SessionLease, { expectedSeq, entries, index, durable }: JournalBatch): Promise<void> {
     const { sessionId } = lease;
     const work = () => {
-      if (this.#leases.get(sessionId) !== lease || this.#sql.holder.get(sessionId) !== lease.owner) {
-        throw conflict(sessionId, 'is no longer held by this run');
-      }
-      const lastSeq = this.#sql.lastSeq.get(sessionId) ?? 0;
+      this.#requireLease(lease);
+      const head = this.#sql.head.get(sessionId);
+      const lastSeq = head?.seq ?? 0;
       if (lastSeq !== expectedSeq) throw conflict(sessionId, `is at entry ${lastSeq}, not ${expectedSeq}`);
       const seq = expectedSeq + entries.length;
       if (seq === 0) return;
-      const key = this.#sql.saveSession.get({
+      const lastTime = entries.at(-1)?.time ?? null;
+      const waits = waitsOf(index, lastTime);
+      const row = {
         sessionId,
         seq,
-        firstTime: entries[0]?.time ?? null,
-        lastTime: entries.at(-1)?.time ?? null,
+        firstTime: entries[0]?.time,
+        lastTime,
         status: index.status,
-        pending: Math.sign(index.approvals.length + index.writes.length + index.startedWrites.length),
+        pending: Math.sign(waits.length),
         index: JSON.stringify(index),
-      });
+        deadline: index.deadline ?? null,
+      };
+      if (head) this.#sql.updateSession.run(row);
+      const key = head?.key ?? Number(this.#sql.addSession.run(row).lastInsertRowid);
       for (const entry of entries) this.#sql.addEntry.run(key, entry.seq, JSON.stringify(entry));
+      if (waits.length || head?.pending) this.#indexWaits(key, sessionId, waits);
     };
-    return this.#write(work, { durable });
+    return this.#access.write(work, { durable });
   }
 
-  read(sessionId: string, { after = 0, limit = NO_LIMIT } = {}): Promise<JournalEntry[]> {
-    return this.#use(() => this.#sql.entries.all(sessionId, after, rowLimit(limit)).map((json) => JSON.parse(json)));
+  read(sessionId: string, { after = 0, limit = NO_LIMIT, maxBytes = Infinity }: EntryRange = {}) {
+    return this.#access.read(() => {
+      const entries: JournalEntry[] = [];
+      let bytes = 0;
+      for (const json of this.#sql.entries.iterate(sessionId, after, rowLimit(limit))) {
+        entries.push(JSON.parse(json));
+        bytes += Buffer.byteLength(json);
+        if (bytes >= maxBytes) break;
+      }
+      return entries;
+    });
   }
 
   info(sessionId: string): Promise<SessionInfo | undefined> {
-    return this.#use(() => this.#describe(this.#sql.session.all(sessionId))[0]);
+    return this.#access.read(() => this.#describe(this.#sql.session.all(sessionId))[0]);
   }
 
   list(query: SessionQuery = {}): Promise<SessionInfo[]> {
@@ -105,8 +157,34 @@ class SqliteStore implements SqliteSessionStore {
   }
 
   async delete(sessionId: string): Promise<void> {
-    await this.#write(() => this.#erase(sessionId), { durable: true });
-    await this.#emptyLog();
+    await this.#access.write(() => this.#erase(sessionId), { durable: true });
+    await this.#access.emptyLog();
+  }
+
+  async deleteHeld(lease: SessionLease): Promise<void> {
+    const work = () => {
+      this.#requireLease(lease);
+      this.#sql.deleteSession.run(lease.sessionId);
+    };
+    await this.#access.write(work, { durable: true });
+    await this.#access.emptyLog();
+  }
+
+  waits({ prefix, kind, callId, after, limit }: WaitQuery): Promise<StoredWait[]> {
+    const { since = Number.MIN_SAFE_INTEGER, position = 0 } = after ?? {};
+    return this.#access.read(() =>
+      callId === undefined
+        ? this.#sql.waits.all({ prefix, kind, since, position, limit: rowLimit(limit) })
+        : this.#sql.waitsOfCall.all({ prefix, kind, callId }),
+    );
+  }
+
+  due(time: number, limit: number): Promise<string[]> {
+    return this.#access.read(() => this.#sql.due.all(time, rowLimit(limit)));
+  }
+
+  checkHealth(): Promise<void> {
+    return this.#access.checkHealth();
   }
 
   async prune({ olderThanMs }: { olderThanMs: number }): Promise<number> {
@@ -114,7 +192,7 @@ class SqliteStore implements SqliteSessionStore {
     const page = { after: '', time: Date.now() - olderThanMs, limit: PRUNED_AT_ONCE };
     let [erased, more] = [0, true];
     while (more) {
-      await this.#write(() => {
+      await this.#access.write(() => {
         const settled = this.#describe(this.#sql.settledBefore.all(page));
         for (const { sessionId, held } of settled) {
           page.after = sessionId;
@@ -125,7 +203,7 @@ class SqliteStore implements SqliteSessionStore {
         more = settled.length === PRUNED_AT_ONCE;
       });
     }
-    if (erased) await this.#emptyLog();
+    if (erased) await this.#access.emptyLog();
     return erased;
   }
 
@@ -134,13 +212,10 @@ class SqliteStore implements SqliteSessionStore {
   }
 
   close(): void {
-    if (!this.#database.open) return;
     try {
-      this.#commits.flush();
-      if (this.#leases.size) this.#sql.dropLeasesOf.run(this.#owners.self);
+      this.#access.close(() => this.#leases.size && this.#sql.dropLeasesOf.run(this.#owners.self));
     } finally {
       this.#leases.clear();
-      this.#database.close();
       this.#owners.leave();
     }
   }
@@ -152,7 +227,7 @@ class SqliteStore implements SqliteSessionStore {
   async #release(lease: SessionLease): Promise<void> {
     if (this.#leases.get(lease.sessionId) !== lease) return;
     try {
-      await this.#write(() => {
+      await this.#access.write(() => {
         if (this.#forget(lease)) this.#sql.dropLease.run(lease.sessionId, lease.owner);
       });
     } finally {
@@ -184,14 +259,26 @@ class SqliteStore implements SqliteSessionStore {
     this.#sql.deleteSession.run(sessionId);
   }
 
-  /** Erased text would otherwise stay readable in the write-ahead log. */
-  async #emptyLog(): Promise<void> {
-    await this.#use(() => this.#database.pragma('wal_checkpoint(TRUNCATE)'));
+  #requireLease(lease: SessionLease): void {
+    const { sessionId, owner } = lease;
+    if (this.#leases.get(sessionId) !== lease || this.#sql.holder.get(sessionId) !== owner) {
+      throw conflict(sessionId, 'is no longer held by this run');
+    }
+  }
+
+  #indexWaits(key: number, sessionId: string, waits: ReturnType<typeof waitsOf>): void {
+    const ended = new Map(this.#sql.waitsOfSession.all(key).map(({ name, position }) => [name, position]));
+    for (const wait of waits) {
+      if (!ended.delete(`${wait.kind} ${wait.callId}`)) this.#sql.addWait.run({ key, sessionId, ...wait });
+    }
+    for (const position of ended.values()) this.#sql.dropWait.run(position);
   }
 
   #page(statement: 'all' | 'withStatus' | 'pending', query: SessionQuery): Promise<SessionInfo[]> {
     const { prefix = '', after = '', status = null, limit = NO_LIMIT } = query;
-    return this.#use(() => this.#describe(this.#sql[statement].all({ prefix, after, status, limit: rowLimit(limit) })));
+    return this.#access.read(() =>
+      this.#describe(this.#sql[statement].all({ prefix, after, status, limit: rowLimit(limit) })),
+    );
   }
 
   #describe(rows: SessionRow[]): SessionInfo[] {
@@ -201,20 +288,15 @@ class SqliteStore implements SqliteSessionStore {
       held: this.#isHeld(row.sessionId, owner),
     }));
   }
+}
 
-  #write(work: () => void, options?: { durable: boolean }): Promise<void> {
-    return this.#use(() => this.#commits.write(work, options));
-  }
-
-  async #use<T>(work: () => T | Promise<T>): Promise<T> {
-    if (!this.#database.open) throw new ReinsError('store_failed', `The session store ${this.#path} is closed.`);
-    try {
-      return await work();
-    } catch (cause) {
-      if (cause instanceof ReinsError) throw cause;
-      throw new ReinsError('store_failed', describeSqliteFault(cause, this.#path, SESSIONS_FORMAT.kind), { cause });
-    }
-  }
+function waitsOf({ approvals, questions = [], writes, startedWrites }: SessionIndex, now: number | null) {
+  const wait = (kind: WaitKind, callId: string, since?: number) => ({ kind, callId, since: since ?? now ?? 0 });
+  return [
+    ...approvals.map(({ callId, requestedAt }) => wait('approval', callId, requestedAt)),
+    ...questions.map(({ callId, requestedAt }) => wait('question', callId, requestedAt)),
+    ...[...writes, ...startedWrites].map(({ callId, startedAt }) => wait('write', callId, startedAt)),
+  ];
 }
 
 function rowLimit(limit: number): number {

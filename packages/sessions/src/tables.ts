@@ -28,6 +28,29 @@ export const SESSIONS_FORMAT: SqliteFormat = {
        session_id TEXT PRIMARY KEY,
        owner TEXT NOT NULL
      ) WITHOUT ROWID;`,
+
+    // `waits` and `deadline` are indexes over `index_json`, and change in the same transaction.
+    `ALTER TABLE sessions ADD COLUMN deadline INTEGER;
+     CREATE INDEX sessions_by_deadline ON sessions (deadline) WHERE deadline IS NOT NULL;
+     CREATE TABLE waits (
+       position INTEGER PRIMARY KEY,
+       session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+       prefix TEXT NOT NULL,
+       kind TEXT NOT NULL,
+       call_id TEXT NOT NULL,
+       since INTEGER NOT NULL,
+       UNIQUE (session, kind, call_id)
+     );
+     CREATE INDEX waits_by_age ON waits (prefix, kind, since);
+     CREATE INDEX waits_by_call ON waits (prefix, kind, call_id);
+
+     INSERT OR IGNORE INTO waits (session, prefix, kind, call_id, since)
+     SELECT sessions.key, substr(sessions.id, 1, instr(sessions.id, ':')), iif(list.key = 'approvals', 'approval', 'write'),
+       call.value ->> 'callId', coalesce(call.value ->> 'requestedAt', updated_at)
+     FROM sessions, json_each(index_json) AS list, json_each(list.value) AS call
+     WHERE pending AND list.type = 'array' ORDER BY sessions.key, call.key;
+     UPDATE sessions SET deadline = (SELECT min(value ->> 'expiresAt') FROM json_each(index_json, '$.approvals'))
+     WHERE pending;`,
   ],
 };
 
@@ -46,6 +69,25 @@ interface Page {
   status: SessionIndex['status'] | null;
   limit: number;
 }
+
+/** What can wait for a person in a session. */
+export type WaitKind = 'approval' | 'question' | 'write';
+
+/** One call that waits for a person. Waits sort by `since`, and then by `position`. */
+export interface StoredWait {
+  /** The session that holds it. */
+  sessionId: string;
+  /** The call's id. */
+  callId: string;
+  /** When the wait began, in epoch milliseconds. */
+  since: number;
+  /** A number that orders the waits of one millisecond. */
+  position: number;
+}
+
+const SELECT_WAITS = `
+  SELECT id AS sessionId, call_id AS callId, since, position FROM waits JOIN sessions ON key = session
+  WHERE prefix = @prefix AND kind = @kind`;
 
 const SELECT_SESSIONS = `
   SELECT id AS sessionId, seq, created_at AS createdAt, updated_at AS updatedAt, index_json AS "index", owner
@@ -67,16 +109,35 @@ export function prepareStatements(database: Database) {
     settledBefore: sessionsWhere<{ after: string; time: number; limit: number }>(
       `status = 'idle' AND NOT pending AND updated_at < @time AND id > @after ORDER BY id LIMIT @limit`,
     ),
-    lastSeq: database.prepare<[string], number>('SELECT seq FROM sessions WHERE id = ?').pluck(),
-    saveSession: database
-      .prepare<object, number>(
-        `INSERT INTO sessions (id, seq, created_at, updated_at, status, pending, index_json)
-         VALUES (@sessionId, @seq, coalesce(@firstTime, 0), coalesce(@lastTime, 0), @status, @pending, @index)
-         ON CONFLICT (id) DO UPDATE SET
-           seq = @seq, updated_at = coalesce(@lastTime, updated_at), status = @status, pending = @pending, index_json = @index
-         RETURNING key`,
+    due: database
+      .prepare<[time: number, limit: number], string>(
+        'SELECT id FROM sessions WHERE deadline <= ? ORDER BY deadline LIMIT ?',
       )
       .pluck(),
+    head: database.prepare<[string], { key: number; seq: number; pending: number }>(
+      'SELECT key, seq, pending FROM sessions WHERE id = ?',
+    ),
+    addSession: database.prepare(
+      `INSERT INTO sessions (id, seq, created_at, updated_at, status, pending, index_json, deadline)
+       VALUES (@sessionId, @seq, @firstTime, @lastTime, @status, @pending, @index, @deadline)`,
+    ),
+    updateSession: database.prepare(
+      `UPDATE sessions SET seq = @seq, updated_at = coalesce(@lastTime, updated_at), status = @status,
+         pending = @pending, index_json = @index, deadline = @deadline
+       WHERE id = @sessionId`,
+    ),
+    waits: database.prepare<object, StoredWait>(
+      `${SELECT_WAITS} AND (since, position) > (@since, @position) ORDER BY since, position LIMIT @limit`,
+    ),
+    waitsOfCall: database.prepare<object, StoredWait>(`${SELECT_WAITS} AND call_id = @callId`),
+    waitsOfSession: database.prepare<[number], { position: number; name: string }>(
+      "SELECT position, kind || ' ' || call_id AS name FROM waits WHERE session = ?",
+    ),
+    addWait: database.prepare(
+      `INSERT OR IGNORE INTO waits (session, prefix, kind, call_id, since)
+       VALUES (@key, substr(@sessionId, 1, instr(@sessionId, ':')), @kind, @callId, @since)`,
+    ),
+    dropWait: database.prepare('DELETE FROM waits WHERE position = ?'),
     deleteSession: database.prepare('DELETE FROM sessions WHERE id = ?'),
     addEntry: database.prepare('INSERT INTO entries (session, seq, entry_json) VALUES (?, ?, ?)'),
     entries: database
