@@ -1,12 +1,13 @@
 import { isAbsolute } from 'node:path';
 import { ConfigError, type Extension, type Tool } from '@reins/core';
-import { type Environment, withoutModelKeys } from '@reins/node-kit';
+import type { Environment } from '@reins/node-kit';
 import { localFileSystem } from './disk/local.ts';
 import type { FileSystem } from './ports/file-system.ts';
 import type { SandboxPolicy } from './ports/sandbox-policy.ts';
 import type { ShellExecutor } from './ports/shell-executor.ts';
 import { SavedOutputs } from './saved-outputs.ts';
 import { BackgroundJobs } from './shell/background-jobs.ts';
+import { commandEnvironment } from './shell/environment.ts';
 import { localShell } from './shell/local.ts';
 import { askUserTool } from './tools/ask-user.ts';
 import { globTool } from './tools/glob.ts';
@@ -79,7 +80,7 @@ export function capabilitiesExtension(options: CapabilitiesOptions): Extension {
         workspace,
         shell: options.shell ?? localShell(),
         sandboxPolicy,
-        environment: () => withoutModelKeys(env, typeof modelKeys === 'function' ? modelKeys() : modelKeys),
+        environment: () => commandEnvironment(env, typeof modelKeys === 'function' ? modelKeys() : modelKeys),
         jobs,
         isLocal: !options.filesystem,
         outputs: canReadBack ? outputs : undefined,

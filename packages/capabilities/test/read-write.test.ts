@@ -42,7 +42,7 @@ describe('read_file', () => {
 
   test('cuts a long line on a whole character', async () => {
     const { text } = await read(`a${'😀'.repeat(300_000)}\nnext`);
-    expect(text).toBe(`1\ta${'😀'.repeat(999)} [… line cut]\n2\tnext`);
+    expect(text).toBe(`1\ta${'😀'.repeat(999)} [… line cut: read the rest with offset=1, column=2000]\n2\tnext`);
   });
 
   test('knows an image by its bytes, and gives only the size of another binary file', async () => {

@@ -1,10 +1,18 @@
+import { isBinaryFileSync } from 'isbinaryfile';
 import type { FileSystem } from '../ports/file-system.ts';
 
 const CHUNK_BYTES = 256 * 1024;
 export const SNIFFED_BYTES = 8 * 1024;
 
-export function isBinary(bytes: Uint8Array): boolean {
+/** All that stops an edit, which keeps every other byte whatever the file is. */
+export function hasEarlyNul(bytes: Uint8Array): boolean {
   return bytes.subarray(0, SNIFFED_BYTES).includes(0);
+}
+
+export function isBinary(bytes: Uint8Array): boolean {
+  // Given the raw bytes, the library would take text in an older encoding, or a log with colours, for binary.
+  const text = new TextDecoder().decode(bytes.subarray(0, SNIFFED_BYTES)).replaceAll('\x1b', ' ');
+  return hasEarlyNul(bytes) || isBinaryFileSync(Buffer.from(text));
 }
 
 /**

@@ -38,7 +38,7 @@ async function* filesUnder(
   { path, skip, signal }: SearchQuery,
 ): AsyncGenerator<string[], void, void> {
   if ((await filesystem.stat(path))?.kind === 'file') return yield [path];
-  for await (const entries of walk(filesystem, path, skip, signal)) {
+  for await (const entries of walk(filesystem, path, { skip, signal })) {
     yield entries.filter(({ kind }) => kind === 'file').map((entry) => entry.path);
   }
 }

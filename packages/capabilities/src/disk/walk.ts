@@ -1,8 +1,9 @@
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { withoutStalling } from '../limits.ts';
 import { slashed } from '../paths.ts';
 import type { DirectoryEntry, FileSystem } from '../ports/file-system.ts';
 import { meaningOf } from './errors.ts';
+import type { IgnoredAmong } from './git-ignore.ts';
 
 const NOISY_FOLDERS = [
   ...['.git', '.hg', '.svn', '.jj', '.reins'],
@@ -13,6 +14,7 @@ const NOISY_FOLDERS = [
 export interface Found {
   path: string;
   kind: DirectoryEntry['kind'];
+  isIgnored: boolean;
 }
 
 /** Version-control, dependency and build folders, but for those that a glob names. */
@@ -26,25 +28,50 @@ export function ignoreUnreadable(error: unknown): undefined {
   if (!meaningOf(error)) throw error;
 }
 
+interface WalkOptions {
+  /** Names of folders that are not entered. */
+  skip: readonly string[];
+  signal: AbortSignal;
+  enters?(folder: string): boolean;
+  /** Given this, whatever git ignores comes after everything else. */
+  ignoredAmong?: IgnoredAmong;
+}
+
 /** The entries of each folder in turn, shallowest first, folders before files. Symlinks are not followed. */
-export async function* walk(
-  filesystem: FileSystem,
-  top: string,
-  skip: readonly string[],
-  signal: AbortSignal,
-  enters = (_folder: string) => true,
-) {
-  const folders = [top];
-  for (const folder of folders) {
+export async function* walk(filesystem: FileSystem, top: string, { skip, signal, enters, ignoredAmong }: WalkOptions) {
+  async function entriesOf(folder: string, isIgnored: boolean): Promise<Found[]> {
     signal.throwIfAborted();
     const listing = filesystem.list(folder);
     const entries = (await (folder === top ? listing : listing.catch(ignoreUnreadable))) ?? [];
     const rank = ({ kind }: DirectoryEntry) => (kind === 'directory' ? 0 : 1);
     entries.sort((left, right) => rank(left) - rank(right) || (left.name < right.name ? -1 : 1));
-    for (const { name, kind } of entries) {
-      if (kind === 'directory' && !skip.includes(name) && enters(join(folder, name))) folders.push(join(folder, name));
+    return entries.map(({ name, kind }) => ({ path: join(folder, name), kind, isIgnored }));
+  }
+  const foldersAmong = (entries: Found[]) =>
+    entries
+      .filter(({ path, kind }) => kind === 'directory' && !skip.includes(basename(path)) && (enters?.(path) ?? true))
+      .map(({ path }) => path);
+  const asGitWrites = ({ path, kind }: Found) => (kind === 'directory' ? `${path}/` : path);
+
+  const postponed: Found[] = [];
+  const folders = [top];
+  for (const folder of folders) {
+    const entries = await entriesOf(folder, false);
+    const ignored = await ignoredAmong?.(entries.map(asGitWrites));
+    const kept: Found[] = [];
+    for (const entry of entries) {
+      if (ignored?.has(asGitWrites(entry))) postponed.push({ ...entry, isIgnored: true });
+      else kept.push(entry);
     }
-    yield entries.map(({ name, kind }): Found => ({ path: join(folder, name), kind }));
+    for (const inner of foldersAmong(kept)) folders.push(inner);
+    yield kept;
+  }
+  yield postponed;
+  const ignoredFolders = foldersAmong(postponed);
+  for (const folder of ignoredFolders) {
+    const entries = await entriesOf(folder, true);
+    for (const inner of foldersAmong(entries)) ignoredFolders.push(inner);
+    yield entries;
   }
 }
 

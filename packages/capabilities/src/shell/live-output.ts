@@ -1,5 +1,5 @@
 import { tailOf } from '@reins/core';
-import { plainText } from './report.ts';
+import { screenText } from './screen.ts';
 
 const INTERVAL_MS = 50;
 const MOST_PER_INTERVAL = 16_000;
@@ -13,7 +13,8 @@ export function liveOutput(emit: (text: string) => void): { add(text: string): v
   let timer: NodeJS.Timeout | undefined;
   function flush(): void {
     const unfinished = UNFINISHED.exec(waiting)?.[0] ?? '';
-    const text = plainText(waiting.slice(0, waiting.length - unfinished.length));
+    // What has been passed on cannot be redrawn, so a new state of that line gets a line of its own.
+    const text = screenText(waiting.slice(0, waiting.length - unfinished.length).replace(/^\r(?!\n)/, '\n'));
     if (text) emit(skipped ? `\n[…]\n${text}` : text);
     [waiting, skipped, timer] = [unfinished, false, undefined];
   }

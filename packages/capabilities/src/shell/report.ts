@@ -1,17 +1,10 @@
-import { stripVTControlCharacters } from 'node:util';
 import { headOf, tailOf } from '@reins/core';
 import type { CapturedOutput, ShellResult } from '../ports/shell-executor.ts';
-
-/** Output without colours or control characters. A progress bar's carriage returns become line ends. */
-export function plainText(text: string): string {
-  return stripVTControlCharacters(text)
-    .replace(/\r\n?/g, '\n')
-    .replace(/[^\P{Cc}\n\t]/gu, '');
-}
+import { screenText } from './screen.ts';
 
 /** A stream as plain text of about `room` characters at most, which says how much is missing. */
 export function streamText(output: CapturedOutput, room = Number.POSITIVE_INFINITY): string {
-  const [start, end] = [plainText(output.head), plainText(output.tail)];
+  const [start, end] = [screenText(output.head), screenText(output.tail)];
   if (!output.omittedBytes && start.length + end.length <= room) return start + end;
   const head = headOf(start, Math.floor(room / 5));
   const tail = tailOf(output.omittedBytes ? end : start + end, room - head.length);

@@ -1,4 +1,5 @@
 import type { Tool } from '@reins/core';
+import { gitIgnored } from '../disk/git-ignore.ts';
 import { globFilter, globReach, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
 import { reading, type Workspace } from '../workspace.ts';
@@ -13,14 +14,18 @@ const PARAMETERS = parameters({ pattern: FILLED_TEXT }, { directory: FOLDER });
 export function globTool(workspace: Workspace): Tool<{ pattern: string; directory?: string }> {
   const { filesystem } = workspace;
 
+  /** The matching files, with those that git ignores after the rest. */
   async function find(top: string, glob: string, signal: AbortSignal): Promise<string[]> {
     const filter = await globFilter(glob, top);
-    let paths: string[] = [];
-    for await (const entries of walk(filesystem, top, skippedFolders(glob), signal, globReach(glob, top))) {
-      paths = paths.concat(filter(entries.filter(({ kind }) => kind !== 'directory').map(({ path }) => path)));
-      if (paths.length >= MOST_RANKED) break;
+    const ignoredAmong = await gitIgnored(filesystem, top, await workspace.root());
+    const options = { skip: skippedFolders(glob), signal, enters: globReach(glob, top), ignoredAmong };
+    const [kept, ignored]: [string[], string[]] = [[], []];
+    for await (const entries of walk(filesystem, top, options)) {
+      const matches = filter(entries.filter(({ kind }) => kind !== 'directory').map(({ path }) => path));
+      (entries[0]?.isIgnored ? ignored : kept).push(...matches.slice(0, MOST_RANKED - kept.length - ignored.length));
+      if (kept.length + ignored.length === MOST_RANKED) break;
     }
-    return paths.slice(0, MOST_RANKED).sort();
+    return [...(await recentFirst(kept.sort())), ...(await recentFirst(ignored.sort()))];
   }
 
   async function recentFirst(paths: string[]): Promise<string[]> {
@@ -46,7 +51,7 @@ export function globTool(workspace: Workspace): Tool<{ pattern: string; director
           ? await find(top.path, await relativeGlob(workspace, pattern, top.path), context.signal)
           : [];
         const rows: string[] = [];
-        for (const path of await recentFirst(paths)) {
+        for (const path of paths) {
           if (rows.length > MOST_SHOWN) break;
           if ((await workspace.readVerdict(path, context)).action !== 'deny') rows.push(await workspace.nameOf(path));
         }

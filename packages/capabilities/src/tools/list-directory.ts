@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { Tool } from '@reins/core';
+import { gitIgnored } from '../disk/git-ignore.ts';
 import { type Found, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
 import { slashed } from '../paths.ts';
@@ -11,9 +12,10 @@ const MOST_ENTRIES = 500;
 const PARAMETERS = parameters({}, { directory_path: FOLDER, recursive: OFF });
 
 export function listDirectoryTool(workspace: Workspace): Tool<{ directory_path?: string; recursive?: boolean }> {
+  const { filesystem } = workspace;
   async function suffixOf({ path, kind }: Found): Promise<string> {
     if (kind !== 'file') return { directory: '/', symlink: ' (symlink)', other: ' (special file)' }[kind];
-    const info = await workspace.filesystem.stat(path).catch(ignoreUnreadable);
+    const info = await filesystem.stat(path).catch(ignoreUnreadable);
     return info ? ` (${info.size} bytes)` : '';
   }
   return {
@@ -24,10 +26,10 @@ export function listDirectoryTool(workspace: Workspace): Tool<{ directory_path?:
     execute: ({ directory_path = '.', recursive }, context) =>
       reading(`Cannot list ${directory_path}`, context, async () => {
         const top = await startingPoint(workspace, directory_path, context);
+        const ignoredAmong = recursive ? await gitIgnored(filesystem, top.path, await workspace.root()) : undefined;
+        const options = { skip: skippedFolders(), signal: context.signal, ignoredAmong };
         const rows: string[] = [];
-        for await (const entries of top.kind
-          ? walk(workspace.filesystem, top.path, skippedFolders(), context.signal)
-          : []) {
+        for await (const entries of top.kind ? walk(filesystem, top.path, options) : []) {
           for (const entry of entries) {
             if (rows.length > MOST_ENTRIES) break;
             if ((await workspace.readVerdict(entry.path, context)).action === 'deny') continue;

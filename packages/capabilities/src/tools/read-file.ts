@@ -1,11 +1,14 @@
 import { headOf, type Tool, ToolError, toolContent } from '@reins/core';
+import { errorCode } from '@reins/node-kit';
 import { isBinary, linesOf, SNIFFED_BYTES } from '../disk/lines.ts';
 import { CONTENT_ROOM, LONGEST_LINE, READ_TIMEOUT_MS } from '../limits.ts';
 import { isSavedOutput } from '../saved-outputs.ts';
 import { reading, type Workspace } from '../workspace.ts';
+import { offerNearNames } from './near-names.ts';
 import { FILLED_TEXT, parameters } from './parameters.ts';
 
 const DEFAULT_LINES = 2000;
+const LONGEST_REST = 30_000;
 const LONGEST_FOLDED_LINE = 16_000_000;
 // 5 MB once it is Base64, which is as much as the strictest provider takes.
 const LARGEST_IMAGE_BYTES = 3_750_000;
@@ -21,10 +24,18 @@ const PARAMETERS = parameters(
   {
     offset: { type: 'integer', minimum: 0, default: 1, description: 'The first line' },
     limit: { type: 'integer', minimum: 0, description: `How many lines; ${DEFAULT_LINES} by default` },
+    column: { type: 'integer', minimum: 0, description: 'Reads the rest of one long line, from this character' },
   },
 );
 
-export function readFileTool(workspace: Workspace): Tool<{ file_path: string; offset?: number; limit?: number }> {
+interface Read {
+  file_path: string;
+  offset?: number;
+  limit?: number;
+  column?: number;
+}
+
+export function readFileTool(workspace: Workspace): Tool<Read> {
   const { filesystem } = workspace;
   return {
     name: 'read_file',
@@ -32,16 +43,20 @@ export function readFileTool(workspace: Workspace): Tool<{ file_path: string; of
       'Reads a text file or an image. Each line starts with its number and a tab, which are not in the file.',
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,
-    execute: ({ file_path, offset, limit }, context) =>
+    execute: ({ file_path, offset, limit, column = 0 }, context) =>
       reading(`Cannot read ${file_path}`, context, async () => {
         const path = await workspace.readable(file_path, context);
-        const start = await filesystem.read(path, { offset: 0, length: SNIFFED_BYTES });
+        const start = await filesystem.read(path, { offset: 0, length: SNIFFED_BYTES }).catch(async (error) => {
+          if (errorCode(error) !== 'ENOENT') throw error;
+          const offer = await offerNearNames(workspace, path, context);
+          throw new ToolError(`Cannot read ${file_path}: it does not exist.${offer}`, { cause: error });
+        });
         const mediaType = imageTypeOf(start);
         if (!mediaType && !isBinary(start)) {
           const lines = isSavedOutput(await workspace.nameOf(path))
             ? folded(linesOf(filesystem, path, LONGEST_FOLDED_LINE, context.signal))
-            : linesOf(filesystem, path, LONGEST_LINE, context.signal);
-          return page(lines, offset || 1, limit || DEFAULT_LINES);
+            : linesOf(filesystem, path, column > 1 ? column + LONGEST_REST : LONGEST_LINE, context.signal);
+          return column > 1 ? restOfLine(lines, offset || 1, column) : page(lines, offset || 1, limit || DEFAULT_LINES);
         }
         const size = (await filesystem.stat(path))?.size ?? 0;
         if (!mediaType) return `${file_path} is a binary file of ${size} bytes.`;
@@ -77,13 +92,35 @@ function foldLine(line: string): string[] {
   return pieces;
 }
 
+function rowOf(number: number, line: string, column: number, room: number): string {
+  const shown = headOf(line.slice(column - 1), room);
+  const next = column + shown.length;
+  return `${number}\t${shown}${next <= line.length ? ` [… line cut: read the rest with offset=${number}, column=${next}]` : ''}`;
+}
+
+function pastTheEnd(offset: number, lastLine: number): ToolError {
+  return new ToolError(`The offset ${offset} is past the end: the last line is ${lastLine}.`);
+}
+
+async function restOfLine(batches: AsyncIterable<string[]>, number: number, column: number): Promise<string> {
+  let passed = 0;
+  for await (const lines of batches) {
+    const line = lines[number - 1 - passed];
+    passed += lines.length;
+    if (line === undefined) continue;
+    if (column <= line.length) return rowOf(number, line, column, LONGEST_REST);
+    throw new ToolError(`The column ${column} is past the end: line ${number} has ${line.length} characters.`);
+  }
+  throw pastTheEnd(number, passed);
+}
+
 async function page(batches: AsyncIterable<string[]>, first: number, count: number): Promise<string> {
   const shown: string[] = [];
   let [number, room] = [0, CONTENT_ROOM];
   for await (const lines of batches) {
     for (const line of lines) {
       if (++number < first) continue;
-      const row = `${number}\t${headOf(line, LONGEST_LINE)}${line.length > LONGEST_LINE ? ' [… line cut]' : ''}`;
+      const row = rowOf(number, line, 1, LONGEST_LINE);
       room -= row.length + 1;
       if (shown.length === count || room < 0)
         return `${shown.join('\n')}\n[More follows: read on with offset=${number}.]`;
@@ -91,6 +128,6 @@ async function page(batches: AsyncIterable<string[]>, first: number, count: numb
     }
   }
   if (number === 0) return '(The file is empty.)';
-  if (number < first) throw new ToolError(`The offset ${first} is past the end: the last line is ${number}.`);
+  if (number < first) throw pastTheEnd(first, number);
   return shown.join('\n');
 }

@@ -1,11 +1,11 @@
-import { type Tool, ToolError } from '@reins/core';
-import { fileError } from '../disk/errors.ts';
-import { isBinary } from '../disk/lines.ts';
+import { type Tool, type ToolContext, ToolError } from '@reins/core';
+import { hasEarlyNul } from '../disk/lines.ts';
 import { changeFile, currentBytes, type Plan, previewChange } from '../edit/file-change.ts';
 import { nearestText } from '../edit/nearest-text.ts';
 import { type Edit, replaceText } from '../edit/replace-text.ts';
 import { withoutStalling } from '../limits.ts';
 import type { Workspace } from '../workspace.ts';
+import { offerNearNames } from './near-names.ts';
 import { FILLED_TEXT, OFF, parameters, TEXT } from './parameters.ts';
 
 const PARAMETERS = parameters({ file_path: FILLED_TEXT, old_text: FILLED_TEXT, new_text: TEXT }, { replace_all: OFF });
@@ -15,16 +15,22 @@ type FileEdit = Edit & { file_path: string };
 
 export function replaceTool(workspace: Workspace): Tool<FileEdit> {
   const plan =
-    (edit: FileEdit, mayQuote?: (path: string) => Promise<boolean>): Plan =>
+    (edit: FileEdit, context?: ToolContext): Plan =>
     async (path) => {
       if (!edit.old_text) throw new ToolError('old_text must not be empty.');
       const file = await currentBytes(workspace, path);
-      if (!file) throw fileError('ENOENT', path);
-      if (isBinary(file)) throw new ToolError(`${edit.file_path} is a binary file.`);
+      if (!file) {
+        const offer = context ? await offerNearNames(workspace, path, context) : '';
+        throw new ToolError(`Cannot change ${edit.file_path}: it does not exist.${offer}`);
+      }
+      if (hasEarlyNul(file)) throw new ToolError(`${edit.file_path} is a binary file.`);
       const edited = withoutStalling('The edit', () => replaceText(file, edit));
       if (edited?.bytes.equals(file)) throw new ToolError(`The edit would change nothing in ${edit.file_path}.`);
       if (edited) return { bytes: edited.bytes, report: `Edited ${edit.file_path}: ${edited.summary}.` };
-      const isQuotable = file.length <= LARGEST_COMPARED_BYTES && (await mayQuote?.(path));
+      const isQuotable =
+        file.length <= LARGEST_COMPARED_BYTES &&
+        context &&
+        (await workspace.readVerdict(path, context)).action === 'allow';
       const nearest = isQuotable && nearestText(new TextDecoder().decode(file), edit.old_text);
       throw new ToolError(
         `old_text was not found in ${edit.file_path}.${nearest ? ` The nearest text is:\n${nearest}` : ''}`,
@@ -36,10 +42,7 @@ export function replaceTool(workspace: Workspace): Tool<FileEdit> {
       'Replaces old_text with new_text in a file. old_text must match one place only, unless replace_all is set.',
     parameters: PARAMETERS,
     sideEffect: true,
-    execute(edit, context) {
-      const mayQuote = async (path: string) => (await workspace.readVerdict(path, context)).action === 'allow';
-      return changeFile(workspace, edit.file_path, context.signal, plan(edit, mayQuote));
-    },
+    execute: (edit, context) => changeFile(workspace, edit.file_path, context.signal, plan(edit, context)),
     preview: (edit) => previewChange(workspace, edit.file_path, plan(edit)),
   };
 }

@@ -4,12 +4,14 @@ import { CONTENT_ROOM } from '../limits.ts';
 import { isInside, slashed } from '../paths.ts';
 import type { FileInfo } from '../ports/file-system.ts';
 import type { Workspace } from '../workspace.ts';
+import { offerNearNames } from './near-names.ts';
 
 /** The place that a listing or a search starts from. An empty virtual disk may not have the working directory yet. */
 export async function startingPoint(workspace: Workspace, name: string, context: ToolContext) {
   const path = await workspace.readable(name, context);
   const kind: FileInfo['kind'] | undefined = (await workspace.filesystem.stat(path))?.kind;
-  if (!kind && path !== (await workspace.root())) throw new ToolError(`${name} does not exist.`);
+  if (!kind && path !== (await workspace.root()))
+    throw new ToolError(`${name} does not exist.${await offerNearNames(workspace, path, context)}`);
   return { path, kind };
 }
 

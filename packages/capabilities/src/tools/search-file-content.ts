@@ -1,9 +1,10 @@
 import { dirname } from 'node:path';
 import { headOf, type Tool, type ToolContext, ToolError, tailOf } from '@reins/core';
+import { gitIgnored, type IgnoredAmong } from '../disk/git-ignore.ts';
 import { plainSearch } from '../disk/plain-search.ts';
 import { globFilter, skippedFolders } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
-import type { SearchQuery } from '../ports/file-system.ts';
+import type { FileSystem, SearchQuery } from '../ports/file-system.ts';
 import { reading, type Workspace } from '../workspace.ts';
 import { FILLED_TEXT, FOLDER, OFF, ON, parameters } from './parameters.ts';
 import { capped, relativeGlob, startingPoint } from './scope.ts';
@@ -65,13 +66,35 @@ export function searchFileContentTool(workspace: Workspace): Tool<Search> {
             return selected;
           },
         };
+        const hits = await searchIgnoredLast(
+          filesystem,
+          query,
+          await gitIgnored(filesystem, top, await workspace.root()),
+        );
         const rows: string[] = [];
-        for (const hit of await (filesystem.search?.(query) ?? plainSearch(filesystem, query))) {
+        for (const hit of hits) {
           rows.push(`${await workspace.nameOf(hit.path)}:${hit.line}: ${excerpt(hit.text, pattern)}`);
         }
         return capped(rows, MOST_HITS, 'Narrow the search.') || NO_HITS;
       }),
   };
+}
+
+/** Ignored files are searched only if the others leave room, so copies and build output cannot crowd out the source. */
+async function searchIgnoredLast(filesystem: FileSystem, query: SearchQuery, ignoredAmong: IgnoredAmong) {
+  const search = (pass: SearchQuery) => filesystem.search?.(pass) ?? plainSearch(filesystem, pass);
+  const postponed = new Set<string>();
+  const hits = await search({
+    ...query,
+    async select(paths) {
+      const ignored = await ignoredAmong(paths);
+      for (const path of ignored) postponed.add(path);
+      return query.select(paths.filter((path) => !ignored.has(path)));
+    },
+  });
+  if (!postponed.size || hits.length >= query.limit) return hits;
+  const select = (paths: string[]) => query.select(paths.filter((path) => postponed.has(path)));
+  return [...hits, ...(await search({ ...query, select, limit: query.limit - hits.length }))];
 }
 
 /**

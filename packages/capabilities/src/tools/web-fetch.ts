@@ -10,9 +10,12 @@ import { FILLED_TEXT, ON, parameters } from './parameters.ts';
 const MOST_REDIRECTS = 20;
 const MOST_CHARACTERS = 10_000;
 const REDIRECTS = [301, 302, 303, 307, 308];
-const PARAMETERS = parameters({ url: FILLED_TEXT }, { extract_text: ON });
+const PARAMETERS = parameters(
+  { url: FILLED_TEXT },
+  { extract_text: ON, offset: { type: 'integer', minimum: 0, description: 'Characters to skip' } },
+);
 
-type Fetch = { url: string; extract_text?: boolean };
+type Fetch = { url: string; extract_text?: boolean; offset?: number };
 
 export function webFetchTool(guard: AddressGuard, env: Environment): Tool<Fetch> {
   return {
@@ -32,7 +35,7 @@ export function webFetchTool(guard: AddressGuard, env: Environment): Tool<Fetch>
           const response = await get(url, await guard(url), env, context.signal);
           const { location } = response.headers;
           if (!location || !REDIRECTS.includes(response.statusCode ?? 0)) {
-            return describe(response, await readBody(response), url, call.extract_text ?? true);
+            return describe(response, await readBody(response), url, call);
           }
           response.destroy();
           // Node reads headers as Latin-1, and servers send UTF-8.
@@ -65,14 +68,22 @@ async function describe(
   { statusCode = 0, headers }: IncomingMessage,
   { bytes, isCut }: { bytes: Buffer; isCut: boolean },
   url: URL,
-  extract: boolean,
+  { extract_text = true, offset = 0 }: Fetch,
 ): Promise<string> {
   const type = headers['content-type'] ?? 'no content type';
   const text =
-    (await pageText(bytes, type, url, extract)) ?? `(${isCut ? 'Over ' : ''}${bytes.length} bytes that are not text.)`;
-  const shown = headOf(text, MOST_CHARACTERS);
+    (await pageText(bytes, type, url, extract_text)) ??
+    `(${isCut ? 'Over ' : ''}${bytes.length} bytes that are not text.)`;
+  const shown = headOf(text.slice(offset), MOST_CHARACTERS);
+  const end = offset + shown.length;
   const rows = [`HTTP ${statusCode} ${url.href} (${type})`, '', shown];
-  if (shown !== text) rows.push(`[Truncated: these are the first ${shown.length} of ${text.length} characters.]`);
+  if (end < text.length) {
+    const part = offset
+      ? `characters ${offset + 1} to ${end} of ${text.length}`
+      : `the first ${end} of ${text.length} characters`;
+    rows.push(`[Truncated: these are ${part}.]`, `[Fetch it with offset=${end} to read on.]`);
+  }
+  if (offset && !shown) rows.push(`[The offset is past the end: the text has ${text.length} characters.]`);
   if (isCut) rows.push(`[The download was stopped at ${bytes.length} bytes.]`);
   if (statusCode >= 400) throw new ToolError(rows.join('\n'));
   return rows.join('\n');
