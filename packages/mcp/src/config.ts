@@ -1,6 +1,7 @@
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { ConfigError, isRecord } from '@reins/core';
-import { type Environment, withoutModelKeys } from '@reins/node-kit';
+import { type Environment, expandHome, withoutModelKeys } from '@reins/node-kit';
 import { variableExpander } from './variables.ts';
 
 export interface McpOAuthConfig {
@@ -124,14 +125,16 @@ function typeOf(entry: Entry): (Program | Remote)['type'] {
   return type === 'stdio' || type === 'http' || type === 'sse' ? type : refuse('"type" must be stdio, http or sse.');
 }
 
-function programOf(entry: Entry, expand: Expander, { env, modelKeys, root }: Surroundings): Program {
+function programOf(entry: Entry, expand: Expander, { env, modelKeys, root, home }: Surroundings): Program {
+  const path = (value: unknown, key: string) =>
+    expandHome(expand.braced(text(value, key), key), home ?? env.HOME ?? homedir());
   const ownEnv = pairs(entry.env, 'env').map(([name, value]) => [name, expand.orEmpty(value, `env.${name}`)]);
   return {
     type: 'stdio',
-    command: expand.braced(text(entry.command || refuse('It needs a "command".'), 'command'), 'command'),
+    command: path(entry.command || refuse('It needs a "command".'), 'command'),
     args: texts(entry.args, 'args').map((arg) => expand.orEmpty(arg, 'args')),
     env: { ...withoutModelKeys(env, modelKeys), ...Object.fromEntries(ownEnv) },
-    cwd: entry.cwd ? resolve(root ?? '', expand.braced(text(entry.cwd, 'cwd'), 'cwd')) : root,
+    cwd: entry.cwd ? resolve(root ?? '', path(entry.cwd, 'cwd')) : root,
   };
 }
 

@@ -1,105 +1,84 @@
-import { clipText, type Logger, ReinsError, type ToolContext, ToolError } from '@reins/core';
-import type { ServerPlan } from './config.ts';
-import { fillForm } from './elicitation.ts';
+import { clipText, errorMessage, ReinsError, ToolError } from '@reins/core';
+import type { Program, Remote } from './config.ts';
+import { offersStatelessRevision } from './discovery.ts';
 import { describeFault, NotDelivered } from './faults.ts';
 import { HttpTransport, SseTransport } from './http-transport.ts';
 import type { Credentials } from './oauth.ts';
-import {
-  Client,
-  ElicitRequestSchema,
-  ErrorCode,
-  type FetchLike,
-  McpError,
-  ResultSchema,
-  ToolListChangedNotificationSchema,
-  type Transport,
-} from './sdk.ts';
+import type { Caller, ClientSettings, ProtocolClient, Result } from './protocol-client.ts';
+import type { FetchLike } from './sdk.ts';
+import { sessionClient } from './session-client.ts';
 import { StdioTransport } from './stdio-transport.ts';
 
-export type Result = Record<string, unknown>;
-export type Caller = Pick<ToolContext, 'signal' | 'sessionId' | 'output' | 'askUser'>;
-
-interface ConnectionOptions {
-  name: string;
-  plan: ServerPlan;
+interface ConnectionOptions extends Omit<ClientSettings, 'onClose'> {
   fetch: FetchLike;
   credentials: Credentials | undefined;
-  logger: Logger;
-  onToolsChanged(): void;
   /** The connection ended by itself. */
   onLost(fault: string): void;
 }
 
-const CLIENT_INFO = { name: 'reins', version: '0.1.0' };
 const MOST_ERROR_LENGTH = 8000;
 const NOT_STREAMABLE = [400, 404, 405];
 
-/** Whether a JSON-RPC error only says that no answer came. A gateway relays these too. */
-function isCut({ code, message }: McpError): boolean {
-  return (
-    code === ErrorCode.RequestTimeout || (code === ErrorCode.ConnectionClosed && /connection closed/i.test(message))
-  );
-}
-
-/** One session with a server. It never sends a request twice, and is not reopened once it has closed. */
+/** One connection to a server. It never sends a request twice, and is not reopened once it has closed. */
 export class Connection {
   readonly #options: ConnectionOptions;
-  readonly #pending = new Map<Promise<Result>, Caller | undefined>();
-  #client: Client | undefined;
-  #transport: (Transport & { fault?: unknown }) | undefined;
-  #closed = false;
+  readonly #pending = new Set<Promise<Result>>();
+  readonly #lifetime = new AbortController();
+  /** The client that is connected, or is being tried. */
+  #client: ProtocolClient | undefined;
 
   constructor(options: ConnectionOptions) {
     this.#options = options;
   }
 
   offers(capability: 'tools' | 'resources'): boolean {
-    return Boolean(this.#client?.getServerCapabilities()?.[capability]);
+    return this.#client?.offers(capability) ?? false;
   }
 
-  async open(): Promise<void> {
-    const { plan, fetch, credentials } = this.#options;
-    const { target } = plan;
-    if (target.type === 'stdio') return this.#connect(new StdioTransport(target));
-    await credentials?.load();
-    const access = { fetch, credentials, headers: target.headers };
-    if (target.type === 'sse') return this.#connect(new SseTransport(target.url, access));
-    try {
-      await this.#connect(new HttpTransport(target.url, access));
-    } catch (error) {
-      const mayBeOlder =
-        target.type === 'http-or-sse' && error instanceof NotDelivered && NOT_STREAMABLE.includes(error.status ?? 0);
-      if (!mayBeOlder) throw error;
-      await this.#connect(new SseTransport(target.url, access)).catch((second) => {
-        throw second instanceof NotDelivered ? second : error;
-      });
-    }
+  /** Begins with `initialize`, so that a server of an older revision never gets a request that it does not know first. */
+  open(): Promise<void> {
+    const { target } = this.#options.plan;
+    return target.type === 'stdio' ? this.#openProgram(target) : this.#openRemote(target);
   }
 
   /** Throws `NotDelivered` if nothing ran, a `ToolError` for the server's own error, and anything else if no answer came. */
   async request(method: string, params: Result, caller?: Caller): Promise<Result> {
     const client = this.#client;
-    if (!client?.transport || this.#closed) throw new NotDelivered('session_ended', 'The connection is closed.');
-    const timeout = this.#options.plan.requestMs;
+    if (!client?.isOpen || this.#lifetime.signal.aborted)
+      throw new NotDelivered('session_ended', 'The connection is closed.');
     // The SDK never removes its listener from a signal.
     const own = new AbortController();
     const abort = () => own.abort('The user cancelled the call.');
     caller?.signal.addEventListener('abort', abort);
-    const answer = client.request({ method, params }, ResultSchema, {
-      signal: own.signal,
-      timeout,
-      onprogress:
-        caller &&
-        (({ message, progress, total }) => caller.output(`${message ?? [progress, total ?? []].flat().join('/')}\n`)),
-    });
-    this.#pending.set(answer, caller);
+    const questionErrors = new Set<unknown>();
+    const asker: Caller | undefined = caller && {
+      ...caller,
+      askUser: (question) =>
+        caller.askUser(question).catch((error) => {
+          questionErrors.add(error);
+          throw error;
+        }),
+    };
+    const answer = client.request(
+      method,
+      params,
+      {
+        signal: own.signal,
+        timeout: this.#options.plan.requestMs,
+        onprogress:
+          caller &&
+          (({ message, progress, total }) => caller.output(`${message ?? [progress, total ?? []].flat().join('/')}\n`)),
+      },
+      asker,
+    );
+    this.#pending.add(answer);
     try {
       return await answer;
     } catch (error) {
       caller?.signal.throwIfAborted();
-      if (error instanceof NotDelivered) throw error;
-      if (error instanceof McpError && !isCut(error)) throw new ToolError(clipText(error.message, MOST_ERROR_LENGTH));
-      const detail = describeFault(this.#transport?.fault ?? error);
+      if (error instanceof NotDelivered || error instanceof ToolError || questionErrors.has(error)) throw error;
+      if (client.isAnswer(error)) throw new ToolError(clipText(errorMessage(error), MOST_ERROR_LENGTH));
+      const detail = describeFault(client.fault ?? error);
       throw new ReinsError('mcp_no_answer', `The MCP server ${this.#options.name} gave no answer. ${detail}`, {
         cause: error,
       });
@@ -111,42 +90,65 @@ export class Connection {
 
   /** Resolves when the requests that are now under way have ended. */
   async drain(): Promise<void> {
-    await Promise.allSettled(this.#pending.keys());
+    await Promise.allSettled(this.#pending);
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
-    await this.#transport?.close();
+    this.#lifetime.abort(new Error('The connection is closed.'));
+    await this.#client?.close();
   }
 
-  async #connect(transport: Transport & { fault?: unknown }): Promise<void> {
-    if (this.#closed) throw new Error('The connection is closed.');
-    const { name, plan, logger, onToolsChanged, onLost } = this.#options;
-    const client = new Client(CLIENT_INFO, { capabilities: { elicitation: { form: {} } } });
-    client.onerror = (error) => logger.debug(`MCP server ${name}: ${describeFault(error)}`);
-    client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
-    client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
-      const caller = this.#soleCaller();
-      return caller && 'requestedSchema' in params
-        ? fillForm(name, params, (question) => caller.askUser(question))
-        : { action: 'decline' };
-    });
-    this.#transport = transport;
+  async #openProgram(program: Program): Promise<void> {
     try {
-      await client.connect(transport, { timeout: plan.startupMs });
+      await this.#connect((settings) => sessionClient(new StdioTransport(program), settings));
     } catch (error) {
-      await transport.close();
-      throw transport.fault ?? error;
+      if (!this.#client?.isAnswer(error)) throw error;
+      const { statelessClient } = await import('./stateless-client.ts');
+      await this.#connect((settings) => statelessClient(new StdioTransport(program), settings)).catch(() => {
+        throw error;
+      });
     }
-    this.#client = client;
-    client.onclose = () => {
-      if (!this.#closed) onLost(describeFault(transport.fault ?? 'The connection closed.'));
-    };
   }
 
-  /** A form does not say which call it belongs to, and must never be put to another session's user. */
-  #soleCaller(): Caller | undefined {
-    const callers = [...this.#pending.values()].filter((caller) => caller !== undefined);
-    return callers.every((caller) => caller.sessionId === callers[0]?.sessionId) ? callers[0] : undefined;
+  async #openRemote({ type, url, headers }: Remote): Promise<void> {
+    const { fetch, credentials } = this.#options;
+    await credentials?.load();
+    const access = { fetch, credentials, headers };
+    const overSse = () => this.#connect((settings) => sessionClient(new SseTransport(url, access), settings));
+    if (type === 'sse') return overSse();
+
+    const transport = new HttpTransport(url, access);
+    const failure = await this.#connect((settings) => sessionClient(transport, settings)).catch((error) => error);
+    const isTurnedAway = failure instanceof NotDelivered && NOT_STREAMABLE.includes(failure.status ?? 0);
+    // A newer server may also take `initialize`, but it then keeps no session, and so its tools cannot ask for input.
+    const mayBeNewer = failure ? isTurnedAway || this.#client?.isAnswer(failure) : !transport.sessionId;
+    if (mayBeNewer && (await offersStatelessRevision(url, access, this.#lifetime.signal))) {
+      const { StatelessHttpTransport, statelessClient } = await import('./stateless-client.ts');
+      return this.#connect((settings) => statelessClient(new StatelessHttpTransport(url, access), settings));
+    }
+    if (!failure) return;
+    if (type !== 'http-or-sse' || !isTurnedAway) throw failure;
+    await overSse().catch((second) => {
+      throw second instanceof NotDelivered ? second : failure;
+    });
+  }
+
+  async #connect(makeClient: (settings: ClientSettings) => ProtocolClient): Promise<void> {
+    const { signal } = this.#lifetime;
+    signal.throwIfAborted();
+    const onClose = () => {
+      if (this.#client === client && !signal.aborted)
+        this.#options.onLost(describeFault(client.fault ?? 'The connection closed.'));
+    };
+    const [previous, client] = [this.#client, makeClient({ ...this.#options, onClose })];
+    this.#client = client;
+    try {
+      await previous?.close();
+      signal.throwIfAborted();
+      await client.connect();
+    } catch (error) {
+      await client.close();
+      throw client.isAnswer(error) ? error : (client.fault ?? error);
+    }
   }
 }

@@ -1,4 +1,5 @@
 import { type ContentPart, clipText, isRecord } from '@reins/core';
+import { parseExactly, structuredText } from './exact-numbers.ts';
 
 type Block = Record<string, unknown>;
 
@@ -48,14 +49,23 @@ function bounded(parts: ContentPart[]): ContentPart[] {
   return [...(joined ? [text(clipText(joined, MOST_TEXT_LENGTH))] : []), ...images.slice(0, MOST_IMAGES)];
 }
 
+/** Whether a text block says just what the structured content does. Some servers wrap a plain value in `result`. */
+function repeats(block: Block, structured: string): boolean {
+  if (block.type !== 'text' || typeof block.text !== 'string') return false;
+  const sameAs = (value: unknown) => [value, { result: value }].some((form) => JSON.stringify(form) === structured);
+  try {
+    return sameAs(block.text) || sameAs(parseExactly(block.text));
+  } catch {
+    return false;
+  }
+}
+
 export function toolResultContent({ content, structuredContent }: Block): ContentPart[] {
   const blocks = recordsIn(content);
-  // A server that sends both is meant to say the same in each.
-  const needsStructured = structuredContent != null && !blocks.some((block) => block.type === 'text' && block.text);
-  return bounded([
-    ...(needsStructured ? [text(JSON.stringify(structuredContent))] : []),
-    ...blocks.flatMap(blockParts),
-  ]);
+  const parts = blocks.flatMap(blockParts);
+  const structured = structuredContent == null ? '' : structuredText(structuredContent);
+  if (!structured || blocks.some((block) => repeats(block, structured))) return bounded(parts);
+  return bounded(blocks[0]?.type === 'text' ? [...parts, text(structured)] : [text(structured), ...parts]);
 }
 
 export function resourceContent({ contents }: Block): ContentPart[] {

@@ -1,4 +1,5 @@
 import { type Extension, type ExtensionSession, errorMessage, isRecord, type Message } from '@reins/core';
+import { MCP_TOOL_PREFIX } from '@reins/node-kit';
 import { mcpCommand } from './command.ts';
 import type { McpManager } from './manager.ts';
 import type { McpServerStatus } from './server.ts';
@@ -42,7 +43,7 @@ export function mcpExtension(manager: McpManager): Extension {
       const known = noted.get(session) ?? new Set(toolsOfChildren(session));
       const { size } = known;
       noted.set(session, known);
-      for (const name of toolsOfOpenCalls([event.message])) if (name.startsWith('mcp_')) known.add(name);
+      for (const name of toolsOfOpenCalls([event.message])) if (name.startsWith(MCP_TOOL_PREFIX)) known.add(name);
       if (known.size === size) return;
       session
         .setState(STATE_NAME, { version: 1, childTools: [...known] })

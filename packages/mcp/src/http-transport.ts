@@ -1,13 +1,13 @@
 import { describeFault } from './faults.ts';
+import { noAnswer } from './protocol-client.ts';
 import {
-  ErrorCode,
   type JSONRPCMessage,
   type RequestId,
   SSEClientTransport,
   SseError,
   StreamableHTTPClientTransport,
 } from './sdk.ts';
-import { type Access, fetchFromServer, isEventStream, watchBody } from './server-fetch.ts';
+import { type Access, OpenRequests } from './server-fetch.ts';
 import { waitFor } from './wait.ts';
 
 const GOODBYE_MS = 1000;
@@ -16,42 +16,6 @@ interface Unanswered {
   /** Set once the server has made the answer's stream resumable. */
   lastEventId?: string;
   stream?: AbortController;
-}
-
-/** Gives each request a signal of its own, since listeners pile up on one that lasts as long as the connection. */
-class OpenRequests {
-  readonly #access: Access;
-  readonly #controllers = new Set<AbortController>();
-  #closed = false;
-
-  constructor(access: Access) {
-    this.#access = access;
-  }
-
-  async fetch(
-    url: string | URL,
-    init: RequestInit = {},
-    controller = new AbortController(),
-    onStreamEnd?: (error?: unknown) => void,
-  ) {
-    if (this.#closed) controller.abort();
-    this.#controllers.add(controller);
-    try {
-      const response = await fetchFromServer(this.#access, url, { ...init, signal: controller.signal });
-      return watchBody(response, (error) => {
-        this.#controllers.delete(controller);
-        if (response.ok && isEventStream(response)) onStreamEnd?.(error);
-      });
-    } catch (error) {
-      this.#controllers.delete(controller);
-      throw error;
-    }
-  }
-
-  close(): void {
-    this.#closed = true;
-    for (const controller of this.#controllers) controller.abort();
-  }
 }
 
 /** Adds what the SDK lacks: when the stream that should bring an answer is lost for good, its request fails at once. */
@@ -125,8 +89,7 @@ export class HttpTransport extends StreamableHTTPClientTransport {
 
   #cut(id: RequestId, cause: unknown): void {
     if (!this.#unanswered.has(id)) return;
-    const error = { code: ErrorCode.ConnectionClosed, message: `Connection closed. ${describeFault(cause)}` };
-    this.onmessage?.({ jsonrpc: '2.0', id, error });
+    this.onmessage?.({ jsonrpc: '2.0', id, error: noAnswer(describeFault(cause)) });
   }
 
   /** A server never answers a cancelled request, so its stream would stay open. */

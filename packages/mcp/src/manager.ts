@@ -79,7 +79,7 @@ export function createMcpManager(options: McpManagerOptions = {}): McpManager {
   let tools: readonly Tool[] | undefined;
 
   const withResources = () => servers.filter((server) => server.hasResources);
-  const forResources = resourceTools(withResources);
+  let forResources: Tool[] = [];
   const statuses = () => servers.map((server) => server.status);
   const allSettled = (chosen: Server[]) => Promise.all(chosen.map((server) => server.settled));
 
@@ -107,6 +107,7 @@ export function createMcpManager(options: McpManagerOptions = {}): McpManager {
       onToolsChanged,
     };
     servers = serverNames.map((name) => new Server(name, entries[name], context));
+    forResources = resourceTools(withResources, !servers.some((server) => server.trusted));
     for (const server of servers) void server.connect();
   }
   const closed = new Promise((resolve) => lifetime.signal.addEventListener('abort', resolve));

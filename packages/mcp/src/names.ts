@@ -1,15 +1,17 @@
 import { createHash } from 'node:crypto';
+import { MCP_TOOL_PREFIX } from '@reins/node-kit';
 
 const LONGEST_NAME = 64;
 const HASH_LENGTH = 8;
 const KEPT_LENGTH = LONGEST_NAME - HASH_LENGTH - 1;
 
 const safe = (text: string) => text.replace(/[^A-Za-z0-9_]/gu, '_');
+const prefixOf = (server: string) => `${MCP_TOOL_PREFIX}${safe(server)}_`;
 const isAscii = (text: string) => /^\p{ASCII}*$/u.test(text);
 
 /** Whether one of the server's tools could have this name. */
 export function couldOwn(server: string, alias: string): boolean {
-  return alias.startsWith(`mcp_${safe(server)}_`.slice(0, KEPT_LENGTH));
+  return alias.startsWith(prefixOf(server).slice(0, KEPT_LENGTH));
 }
 
 /** Of names that are spelt alike once they are safe, the one that keeps that spelling. */
@@ -26,9 +28,9 @@ export function toolAlias(
   tool: string,
   siblings: { servers: readonly string[]; tools: readonly string[] },
 ): string {
-  const plain = `mcp_${safe(server)}_${safe(tool)}`;
+  const plain = prefixOf(server) + safe(tool);
   const isClaimed = siblings.servers.some(
-    (other) => safe(other).length > safe(server).length && plain.startsWith(`mcp_${safe(other)}_`),
+    (other) => safe(other).length > safe(server).length && plain.startsWith(prefixOf(other)),
   );
   const isUnique = !isClaimed && keepsSpelling(server, siblings.servers) && keepsSpelling(tool, siblings.tools);
   if (isUnique && plain.length <= LONGEST_NAME && isAscii(server + tool)) return plain;

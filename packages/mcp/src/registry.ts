@@ -1,8 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ConfigError, checkOptionNames, errorMessage, isRecord, type Logger, silentLogger } from '@reins/core';
-import { readTextFile } from '@reins/node-kit';
-import type { ParseError } from 'jsonc-parser';
+import { parseJsonObject, readTextFile } from '@reins/node-kit';
 import type { McpServerConfig, McpServers } from './config.ts';
 
 /** Says which servers there are. It hands entries over as written: the manager checks and expands each. */
@@ -56,18 +55,12 @@ export function fileMcpRegistry(options: FileMcpRegistryOptions = {}): McpRegist
   };
 }
 
-/** Editors allow comments and trailing commas in this file, and some call the map `servers`. */
+/** Some editors call the map `servers`. */
 async function readServers(path: string): Promise<McpServers> {
   const text = await readTextFile(path);
   if (!text?.trim()) return {};
-  const { parse, printParseErrorCode } = await import('jsonc-parser');
-  const errors: ParseError[] = [];
-  const file: unknown = parse(text, errors, { allowTrailingComma: true });
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split('\n').length;
-    throw new ConfigError(`${path} is not valid JSON: ${printParseErrorCode(errors[0].error)} in line ${line}.`);
-  }
-  const servers = isRecord(file) && (file.mcpServers ?? file.servers ?? (Object.keys(file).length ? undefined : {}));
+  const file = parseJsonObject(text, path);
+  const servers = file.mcpServers ?? file.servers ?? (Object.keys(file).length ? undefined : {});
   if (!isRecord(servers)) throw new ConfigError(`${path} must have the form {"mcpServers": {"name": {…}}}.`);
   return servers as McpServers;
 }

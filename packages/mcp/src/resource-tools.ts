@@ -1,5 +1,6 @@
-import { errorMessage, type Tool, ToolError, toolContent } from '@reins/core';
+import { errorMessage, type Tool, type ToolContext, ToolError, toolContent } from '@reins/core';
 import { recordsIn, resourceContent } from './content.ts';
+import type { Result } from './protocol-client.ts';
 import type { Server } from './server.ts';
 
 interface Listing {
@@ -25,7 +26,13 @@ const LISTINGS: Listing[] = [
 ];
 
 /** The three tools over the servers that `offering` returns at the time of a call. */
-export function resourceTools(offering: () => Server[]): Tool[] {
+export function resourceTools(offering: () => Server[], untrusted: boolean): Tool[] {
+  /** The tools serve trusted servers too, so each result is marked by the server that it comes from. */
+  function request(toolName: string, server: Server, method: string, params: Result, context: ToolContext) {
+    if (!server.trusted && !untrusted) context.markUntrusted([toolName]);
+    return server.request(method, params, context);
+  }
+
   function serverNamed(name: string): Server {
     const server = offering().find((candidate) => candidate.name === name);
     if (server) return server;
@@ -50,7 +57,7 @@ export function resourceTools(offering: () => Server[]): Tool[] {
       if (cursor && !only) throw new ToolError('A cursor needs the server that gave it.');
       async function pageOf(server: Server) {
         try {
-          const page = await server.request(method, cursor ? { cursor } : {}, context);
+          const page = await request(name, server, method, cursor ? { cursor } : {}, context);
           const items = recordsIn(page[key]).map(({ icons, _meta, annotations, ...item }) => item);
           return { server: server.name, [key]: items, nextCursor: page.nextCursor };
         } catch (error) {
@@ -71,7 +78,7 @@ export function resourceTools(offering: () => Server[]): Tool[] {
       required: ['server', 'uri'],
     },
     execute: async ({ server, uri }, context) =>
-      toolContent(resourceContent(await serverNamed(server).request('resources/read', { uri }, context))),
+      toolContent(resourceContent(await request(reader.name, serverNamed(server), 'resources/read', { uri }, context))),
   };
-  return [...LISTINGS.map(lister), reader];
+  return [...LISTINGS.map(lister), reader].map((tool) => ({ ...tool, untrusted }));
 }

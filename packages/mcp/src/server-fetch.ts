@@ -1,4 +1,5 @@
 import { errorCode } from '@reins/node-kit';
+import { protectBody } from './exact-numbers.ts';
 import { describeFault, MOST_MESSAGE_BYTES, NotDelivered } from './faults.ts';
 import type { Credentials } from './oauth.ts';
 import { extractWWWAuthenticateParams, type FetchLike } from './sdk.ts';
@@ -20,7 +21,7 @@ function wantsCredentials(response: Response): boolean {
   );
 }
 
-export function isEventStream(response: Response): boolean {
+function isEventStream(response: Response): boolean {
   return /text\/event-stream/i.test(response.headers.get('content-type') ?? '');
 }
 
@@ -91,4 +92,43 @@ export function watchBody(response: Response, onEnd: (error?: unknown) => void):
   });
   response.body.pipeTo(writable).then(() => onEnd(), onEnd);
   return new Response(readable, response);
+}
+
+/** Gives each request a signal of its own, since listeners pile up on one that lasts as long as the connection. */
+export class OpenRequests {
+  readonly #access: Access;
+  readonly #controllers = new Set<AbortController>();
+  #closed = false;
+
+  constructor(access: Access) {
+    this.#access = access;
+  }
+
+  async fetch(
+    url: string | URL,
+    init: RequestInit = {},
+    controller = new AbortController(),
+    onStreamEnd?: (error?: unknown) => void,
+  ) {
+    if (this.#closed) controller.abort();
+    this.#controllers.add(controller);
+    try {
+      const response = await fetchFromServer(this.#access, url, { ...init, signal: controller.signal });
+      const watched = watchBody(response, (error) => {
+        this.#controllers.delete(controller);
+        if (response.ok && isEventStream(response)) onStreamEnd?.(error);
+      });
+      return watched.ok && watched.body
+        ? new Response(protectBody(watched.body, isEventStream(watched)), watched)
+        : watched;
+    } catch (error) {
+      this.#controllers.delete(controller);
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const controller of this.#controllers) controller.abort();
+  }
 }

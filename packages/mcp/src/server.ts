@@ -1,8 +1,9 @@
 import { isRecord, type Logger, ReinsError, type Tool, ToolError } from '@reins/core';
 import { isDisabled, planServer, type ServerPlan, type Surroundings } from './config.ts';
-import type { Caller, Connection, Result } from './connection.ts';
+import type { Connection } from './connection.ts';
 import { describeFault, NotDelivered } from './faults.ts';
 import type { Credentials, McpLogin } from './oauth.ts';
+import type { Caller, Result } from './protocol-client.ts';
 import type { FetchLike } from './sdk.ts';
 import { buildTools, fetchToolList, type ToolOwner } from './tool-list.ts';
 import { waitFor } from './wait.ts';
@@ -66,12 +67,16 @@ export class Server implements ToolOwner {
     }
   }
 
+  get trusted(): boolean {
+    return this.#plan?.trust ?? false;
+  }
+
   get status(): McpServerStatus {
     return {
       name: this.name,
       state: this.#state,
       ...(this.#error && { error: this.#error }),
-      trusted: this.#plan?.trust ?? false,
+      trusted: this.trusted,
       required: this.required,
       tools: this.tools.map((tool) => tool.name),
       warnings: [...this.#warnings],
@@ -202,7 +207,8 @@ export class Server implements ToolOwner {
 
   async #list(connection: Connection, plan: ServerPlan): Promise<void> {
     const listed = await fetchToolList(connection, (message) => this.warn(message));
-    const json = JSON.stringify([...listed]);
+    // The same tools in another order are no change, and must not cost the provider's prompt cache.
+    const json = JSON.stringify([...listed.keys()].sort().map((name) => listed.get(name)));
     if (connection !== this.#connection || json === this.#listedJson) return;
     this.#setTools(buildTools(listed, plan, this), connection.offers('resources'), json);
   }

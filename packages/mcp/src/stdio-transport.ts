@@ -4,8 +4,9 @@ import { existsSync } from 'node:fs';
 import { errorMessage, tailOf } from '@reins/core';
 import { endProcessGroup, errorCode } from '@reins/node-kit';
 import type { Program } from './config.ts';
+import { protectNumbers } from './exact-numbers.ts';
 import { MOST_MESSAGE_BYTES, NotDelivered } from './faults.ts';
-import { type JSONRPCMessage, ReadBuffer, serializeMessage, type Transport } from './sdk.ts';
+import { deserializeMessage, type JSONRPCMessage, serializeMessage, type Transport } from './sdk.ts';
 import { waitFor } from './wait.ts';
 
 const EXIT_GRACE_MS = 500;
@@ -17,7 +18,7 @@ export class StdioTransport implements Transport {
   onerror?: (error: Error) => void;
   onmessage?: (message: JSONRPCMessage) => void;
   readonly #program: Program;
-  readonly #buffer = new ReadBuffer({ maxBufferSize: MOST_MESSAGE_BYTES });
+  #line = { pieces: [] as Buffer[], bytes: 0 };
   #child: ChildProcessWithoutNullStreams | undefined;
   #exited: Promise<unknown> = Promise.resolve();
   #drained: Promise<unknown> = Promise.resolve();
@@ -69,20 +70,28 @@ export class StdioTransport implements Transport {
   }
 
   #receive(chunk: Buffer): void {
-    try {
-      this.#buffer.append(chunk);
-    } catch {
-      this.#fail(`It sent a message of over ${MOST_MESSAGE_BYTES / 2 ** 20} MiB.`);
-    }
-    for (;;) {
-      try {
-        const message = this.#buffer.readMessage();
-        if (!message) return;
-        this.onmessage?.(message);
-      } catch (cause) {
-        // Many servers print a banner on stdout.
-        this.onerror?.(new Error(`A line on stdout is not JSON-RPC: ${errorMessage(cause)}`));
+    for (let start = 0; start < chunk.length; ) {
+      const end = chunk.indexOf('\n', start);
+      const piece = chunk.subarray(start, end < 0 ? undefined : end);
+      start += piece.length + 1;
+      this.#line.bytes += piece.length;
+      if (this.#line.bytes > MOST_MESSAGE_BYTES) {
+        this.#fail(`It sent a message of over ${MOST_MESSAGE_BYTES / 2 ** 20} MiB.`);
+        return;
       }
+      this.#line.pieces.push(piece);
+      if (end >= 0) this.#deliverLine();
+    }
+  }
+
+  #deliverLine(): void {
+    const text = Buffer.concat(this.#line.pieces).toString();
+    this.#line = { pieces: [], bytes: 0 };
+    try {
+      this.onmessage?.(deserializeMessage(protectNumbers(text)));
+    } catch (cause) {
+      // Many servers print a banner on stdout.
+      this.onerror?.(new Error(`A line on stdout is not JSON-RPC: ${errorMessage(cause)}`));
     }
   }
 

@@ -1,10 +1,11 @@
 import { clipText, isRecord, type Tool, ToolError, textOf, tool, toolContent } from '@reins/core';
 import type { ServerPlan } from './config.ts';
-import type { Caller, Connection, Result } from './connection.ts';
+import type { Connection } from './connection.ts';
 import { recordsIn, toolResultContent } from './content.ts';
 import { describeFault } from './faults.ts';
 import { portableSchema } from './input-schema.ts';
 import { toolAlias } from './names.ts';
+import type { Caller, Result } from './protocol-client.ts';
 
 export interface ToolOwner {
   name: string;
@@ -56,6 +57,7 @@ export function buildTools(listed: Map<string, Result>, plan: ServerPlan, owner:
       description: clipText(String(entry.description || entry.title || name), MOST_DESCRIPTION_LENGTH),
       parameters: portableSchema(entry.inputSchema),
       ...riskOf(entry, plan.trust),
+      untrusted: !plan.trust,
       async execute(args, context) {
         const result = await owner.request('tools/call', { name, arguments: args }, context);
         const content = toolResultContent(result);
