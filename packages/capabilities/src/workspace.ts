@@ -1,5 +1,6 @@
 import { relative, resolve } from 'node:path';
 import { errorMessage, type PermissionDecision, type ToolContext, ToolError } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { meaningOf } from './disk/errors.ts';
 import { isInside, slashed } from './paths.ts';
 import type { FileSystem } from './ports/file-system.ts';
@@ -46,7 +47,7 @@ export class Workspace {
   /** What the gate would say to `read_file` on a real path. */
   async readVerdict(path: string, context: ToolContext): Promise<PermissionDecision> {
     context.signal.throwIfAborted();
-    return context.check({ name: 'read_file', arguments: { file_path: await this.nameOf(path) } });
+    return context.check({ name: TOOL_NAMES.readFile, arguments: { file_path: await this.nameOf(path) } });
   }
 
   async #locate(path: string, mayLeave: boolean): Promise<string> {

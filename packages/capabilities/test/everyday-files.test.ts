@@ -66,13 +66,13 @@ describe.each(['the local disk', 'a disk with no search'])('what git ignores com
   });
 
   test("by the repository's rules above the working directory, and by nested ones", async () => {
-    const names = ['a.log', 'b.tmp', 'c/keep.log', 'c/made.js', 'd.js'];
+    const names = ['a.log', 'b.tmp', 'c/keep.log', 'c/made.js', 'c/new.js'];
     const files = Object.fromEntries(names.map((name) => [`web/${name}`, 'needle']));
     const rules = { '.gitignore': '*.log', '.git/info/exclude': '*.tmp', 'web/c/.gitignore': '!keep.log\n/made.js' };
     const hits = namesIn(
       await project({ ...files, ...rules }, 'web').text('search_file_content', { pattern: 'needle' }),
     );
-    expect(hits).toEqual(['c/keep.log', 'd.js', 'a.log', 'b.tmp', 'c/made.js']);
+    expect(hits).toEqual(['c/keep.log', 'c/new.js', 'a.log', 'b.tmp', 'c/made.js']);
   });
 });
 
@@ -122,7 +122,7 @@ describe('a missing name', () => {
     const authorize = ({ arguments: args }) => args.file_path !== 'payroll.csv';
     const { text } = agentIn(folderWith(files), {}, { authorize });
     for (const file_path of ['other.md', 'payrol.csv'])
-      expect(await text('read_file', { file_path })).toBe(`Cannot read ${file_path}: it does not exist.`);
+      expect(await text('read_file', { file_path })).toBe(`Error: Cannot read ${file_path}: it does not exist.`);
   });
 });
 

@@ -28,7 +28,7 @@ describe.each([
   };
 
   test.each([
-    [{}, ['ignored.txt:1: needle', 'src/a.ts:1: needle(1)', 'src/deep/b: c.md:2: needle']],
+    [{}, ['src/a.ts:1: needle(1)', 'src/deep/b: c.md:2: needle', 'ignored.txt:1: needle']],
     [{ pattern: 'needle(' }, ['src/a.ts:1: needle(1)']],
     [{ pattern: '--flag' }, ['src/deep/b: c.md:1: --flag']],
     [{ pattern: '^needle\\s\\w+$', regex: true, case_sensitive: false }, ['src/a.ts:2: NEEDLE two']],

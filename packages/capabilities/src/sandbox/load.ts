@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { ConfigError, errorMessage } from '@reins/core';
-import { readJsonObject } from '@reins/node-kit';
+import { expandHome, readJsonObject } from '@reins/node-kit';
 import type { SandboxPolicy } from '../ports/sandbox-policy.ts';
 import { createSandboxPolicy, type SandboxProfile } from './policy.ts';
 
@@ -24,10 +24,7 @@ export async function loadSandboxPolicy({
     if (enabled === undefined) return undefined;
     if (enabled !== true) throw new ConfigError('enabled must be true or false.');
     if (typeof workspace_root !== 'string') throw new ConfigError('workspace_root must be a path.');
-    const workspaceRoot = resolve(
-      root,
-      workspace_root.replace(/^~(?=\/|$)/, () => home),
-    );
+    const workspaceRoot = resolve(root, expandHome(workspace_root, home));
     return createSandboxPolicy({ profile: default_profile as SandboxProfile | undefined, workspaceRoot, home });
   } catch (error) {
     const message = errorMessage(error);

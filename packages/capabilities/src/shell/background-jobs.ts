@@ -1,8 +1,9 @@
 import { errorMessage, type ToolContext, ToolError } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import type { ShellExecutor, ShellRequest } from '../ports/shell-executor.ts';
 import type { SavedOutputs } from '../saved-outputs.ts';
 import { OutputBuffer } from './output-buffer.ts';
-import { exitText, streamText } from './report.ts';
+import { exitText, filterOutput, streamText, WITHHELD } from './report.ts';
 
 const MOST_JOBS = 16;
 const LOG_END_BYTES = 64 * 1024;
@@ -23,18 +24,19 @@ export class BackgroundJobs {
     this.#outputs = outputs;
   }
 
-  async start(shell: ShellExecutor, request: ShellRequest, { sessionId, session, signal }: ToolContext) {
+  async start(shell: ShellExecutor, request: ShellRequest, untrusted: readonly string[], context: ToolContext) {
+    const { sessionId, session, signal } = context;
     if (this.#of(sessionId).length >= MOST_JOBS) {
       throw new ToolError(`${MOST_JOBS} background commands are running already. End one first.`);
     }
-    const logPath = await this.#outputs.save('run_shell_command', '', session).catch((cause) => {
+    const logPath = await this.#outputs.save(TOOL_NAMES.runShellCommand, '', untrusted, session).catch((cause) => {
       throw new ToolError(`The command was not started, since its log cannot be made: ${errorMessage(cause)}`, {
         cause,
       });
     });
     if (signal.aborted) throw new ToolError('The command was cancelled before it started.');
-    const log = jobLog((text) =>
-      this.#outputs.rewrite(logPath, text).catch((error) => {
+    const log = jobLog(async (text) =>
+      this.#outputs.rewrite(logPath, await filterOutput(text, session).catch(() => WITHHELD)).catch((error) => {
         session.logger.warn('A background log could not be written.', { error: errorMessage(error) });
       }),
     );

@@ -1,6 +1,25 @@
-import { headOf, tailOf } from '@reins/core';
+import { type ExtensionSession, headOf, tailOf } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import type { CapturedOutput, ShellResult } from '../ports/shell-executor.ts';
 import { screenText } from './screen.ts';
+
+export const WITHHELD = '[The output is withheld, because a text filter failed.]';
+
+/** Runs the session's text filters, for output that is about to be written to a file. It rejects if one fails. */
+export async function filterOutput(text: string, session: ExtensionSession): Promise<string> {
+  if (!('filterText' in session)) return text;
+  return text && session.filterText(text, { name: TOOL_NAMES.runShellCommand });
+}
+
+/** The same result, with each piece of its output as plain text that has passed the filters. */
+export async function filtered(result: ShellResult, session: ExtensionSession): Promise<ShellResult> {
+  const filter = async ({ head, omittedBytes, tail }: CapturedOutput) => ({
+    head: await filterOutput(screenText(head), session),
+    omittedBytes,
+    tail: await filterOutput(screenText(tail), session),
+  });
+  return { ...result, stdout: await filter(result.stdout), stderr: await filter(result.stderr) };
+}
 
 /** A stream as plain text of about `room` characters at most, which says how much is missing. */
 export function streamText(output: CapturedOutput, room = Number.POSITIVE_INFINITY): string {

@@ -1,8 +1,9 @@
 import type { Question, Tool } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { FILLED_TEXT, OFF, ON, parameters, TEXT } from './parameters.ts';
 
 export const askUserTool: Tool<Omit<Question, 'allowCustom'> & { allow_custom?: boolean }> = {
-  name: 'ask_user',
+  name: TOOL_NAMES.askUser,
   description: 'Asks the user a question that you cannot settle yourself, and returns the answer.',
   parameters: parameters(
     { question: FILLED_TEXT },

@@ -1,4 +1,5 @@
 import type { Tool } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { gitIgnored } from '../disk/git-ignore.ts';
 import { globFilter, globReach, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
@@ -39,7 +40,7 @@ export function globTool(workspace: Workspace): Tool<{ pattern: string; director
   }
 
   return {
-    name: 'glob',
+    name: TOOL_NAMES.glob,
     description:
       'Finds files by a glob such as src/**/*.ts. Those changed in the last day come first. Skips dependency and build folders unless they are named.',
     parameters: PARAMETERS,

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { Tool } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { gitIgnored } from '../disk/git-ignore.ts';
 import { type Found, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
@@ -19,7 +20,7 @@ export function listDirectoryTool(workspace: Workspace): Tool<{ directory_path?:
     return info ? ` (${info.size} bytes)` : '';
   }
   return {
-    name: 'list_directory',
+    name: TOOL_NAMES.listDirectory,
     description: 'Lists a folder: its folders first, then its files with their sizes.',
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,

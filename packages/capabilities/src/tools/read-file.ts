@@ -1,8 +1,8 @@
 import { headOf, type Tool, ToolError, toolContent } from '@reins/core';
-import { errorCode } from '@reins/node-kit';
+import { errorCode, TOOL_NAMES } from '@reins/node-kit';
 import { isBinary, linesOf, SNIFFED_BYTES } from '../disk/lines.ts';
 import { CONTENT_ROOM, LONGEST_LINE, READ_TIMEOUT_MS } from '../limits.ts';
-import { isSavedOutput } from '../saved-outputs.ts';
+import { isSavedOutput, passOnMarks } from '../saved-outputs.ts';
 import { reading, type Workspace } from '../workspace.ts';
 import { offerNearNames } from './near-names.ts';
 import { FILLED_TEXT, parameters } from './parameters.ts';
@@ -38,7 +38,7 @@ interface Read {
 export function readFileTool(workspace: Workspace): Tool<Read> {
   const { filesystem } = workspace;
   return {
-    name: 'read_file',
+    name: TOOL_NAMES.readFile,
     description:
       'Reads a text file or an image. Each line starts with its number and a tab, which are not in the file.',
     parameters: PARAMETERS,
@@ -51,6 +51,7 @@ export function readFileTool(workspace: Workspace): Tool<Read> {
           const offer = await offerNearNames(workspace, path, context);
           throw new ToolError(`Cannot read ${file_path}: it does not exist.${offer}`, { cause: error });
         });
+        await passOnMarks(filesystem, path, context);
         const mediaType = imageTypeOf(start);
         if (!mediaType && !isBinary(start)) {
           const lines = isSavedOutput(await workspace.nameOf(path))

@@ -1,9 +1,11 @@
 import { type Tool, type ToolContext, ToolError } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { hasEarlyNul } from '../disk/lines.ts';
 import { changeFile, currentBytes, type Plan, previewChange } from '../edit/file-change.ts';
 import { nearestText } from '../edit/nearest-text.ts';
 import { type Edit, replaceText } from '../edit/replace-text.ts';
 import { withoutStalling } from '../limits.ts';
+import { passOnMarks } from '../saved-outputs.ts';
 import type { Workspace } from '../workspace.ts';
 import { offerNearNames } from './near-names.ts';
 import { FILLED_TEXT, OFF, parameters, TEXT } from './parameters.ts';
@@ -32,12 +34,13 @@ export function replaceTool(workspace: Workspace): Tool<FileEdit> {
         context &&
         (await workspace.readVerdict(path, context)).action === 'allow';
       const nearest = isQuotable && nearestText(new TextDecoder().decode(file), edit.old_text);
+      if (nearest) await passOnMarks(workspace.filesystem, path, context);
       throw new ToolError(
         `old_text was not found in ${edit.file_path}.${nearest ? ` The nearest text is:\n${nearest}` : ''}`,
       );
     };
   return {
-    name: 'replace',
+    name: TOOL_NAMES.replace,
     description:
       'Replaces old_text with new_text in a file. old_text must match one place only, unless replace_all is set.',
     parameters: PARAMETERS,

@@ -1,12 +1,13 @@
 import { mkdir } from 'node:fs/promises';
 import { type Tool, type ToolContext, ToolError } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { CONTENT_ROOM } from '../limits.ts';
 import type { SandboxPolicy } from '../ports/sandbox-policy.ts';
 import type { ShellExecutor, ShellRequest, ShellResult } from '../ports/shell-executor.ts';
 import type { SavedOutputs } from '../saved-outputs.ts';
 import type { BackgroundJobs } from '../shell/background-jobs.ts';
 import { liveOutput } from '../shell/live-output.ts';
-import { exitText, outputText } from '../shell/report.ts';
+import { exitText, filtered, outputText, WITHHELD } from '../shell/report.ts';
 import { explained, type Workspace } from '../workspace.ts';
 import { FILLED_TEXT, FOLDER, OFF, parameters } from './parameters.ts';
 
@@ -36,12 +37,13 @@ interface ShellParts {
   jobs: BackgroundJobs;
   /** On the local disk, the first command makes a missing working directory, as the first write does. */
   isLocal: boolean;
-  /** Left out when the model could not read a saved output. */
-  outputs: SavedOutputs | undefined;
+  outputs: SavedOutputs;
+  /** Whether the model has a tool that reads a saved output. */
+  canReadBack: boolean;
 }
 
 export function runShellCommandTool(parts: ShellParts): Tool<Command> {
-  const { workspace, shell, sandboxPolicy, environment, jobs, isLocal, outputs } = parts;
+  const { workspace, shell, sandboxPolicy, environment, jobs, isLocal, outputs, canReadBack } = parts;
 
   const prepare = ({ command, working_directory = '.' }: Command) =>
     explained('The command was not run', async (): Promise<ShellRequest> => {
@@ -53,10 +55,25 @@ export function runShellCommandTool(parts: ShellParts): Tool<Command> {
       return { command: confined, directory, env: environment() };
     });
 
-  async function report(result: ShellResult, seconds: number, { session }: ToolContext): Promise<string> {
-    const [shown, held] = [outputText(result, CONTENT_ROOM), outputText(result)];
-    // The command has run, so a full disk must not turn its result into a failure.
-    const saved = shown !== held && (await outputs?.save('run_shell_command', held, session).catch(() => undefined));
+  /** The marks that the output carries. If the saved outputs cannot be examined, the shell itself is not trusted. */
+  const untrustedBehind = ({ command, working_directory = '' }: Command, output: string) =>
+    outputs.untrustedBehind(`${working_directory} ${command}`, output).catch(() => [TOOL_NAMES.runShellCommand]);
+
+  async function report(call: Command, result: ShellResult, context: ToolContext): Promise<string> {
+    const seconds = call.timeout ?? DEFAULT_SECONDS;
+    const untrusted = await untrustedBehind(call, outputText(result));
+    if (untrusted.length) context.markUntrusted(untrusted);
+    let [shown, saved] = [outputText(result, CONTENT_ROOM), ''];
+    if (shown !== outputText(result)) {
+      // Filtered before it is cut, since a filter would not know half of what it looks for.
+      const whole = await filtered(result, context.session).catch(() => undefined);
+      shown = whole ? outputText(whole, CONTENT_ROOM) : WITHHELD;
+      // The command has run, so a full disk must not turn its result into a failure.
+      if (whole && canReadBack)
+        saved = await outputs
+          .save(TOOL_NAMES.runShellCommand, outputText(whole), untrusted, context.session)
+          .catch(() => '');
+    }
     const status = {
       timeout: `Timed out after ${seconds} s. The command was ended; what it had done by then stands.`,
       cancelled: 'Cancelled. The command was ended; what it had done by then stands.',
@@ -67,7 +84,7 @@ export function runShellCommandTool(parts: ShellParts): Tool<Command> {
   }
 
   return {
-    name: 'run_shell_command',
+    name: TOOL_NAMES.runShellCommand,
     description:
       'Runs a command in a new shell with no input, and returns its output and exit code. Whatever it leaves running is ended, so set is_background for a server or a watcher.',
     parameters: PARAMETERS,
@@ -75,15 +92,15 @@ export function runShellCommandTool(parts: ShellParts): Tool<Command> {
     async execute(call, context) {
       const request = await prepare(call);
       if (call.is_background) {
-        const { pid, logPath } = await jobs.start(shell, request, context);
+        const { pid, logPath } = await jobs.start(shell, request, await untrustedBehind(call, ''), context);
         return `Started in the background with PID ${pid}. Its output goes to ${logPath}`;
       }
-      const seconds = call.timeout ?? DEFAULT_SECONDS;
+      const timeoutMs = (call.timeout ?? DEFAULT_SECONDS) * 1000;
       const live = liveOutput((text) => context.output(text));
       const result = await shell
-        .run({ ...request, timeoutMs: seconds * 1000, signal: context.signal, onOutput: live.add })
+        .run({ ...request, timeoutMs, signal: context.signal, onOutput: live.add })
         .finally(live.end);
-      const text = await report(result, seconds, context);
+      const text = await report(call, result, context);
       if (result.stopped) throw new ToolError(text);
       return text;
     },

@@ -1,10 +1,12 @@
 import { dirname } from 'node:path';
 import { headOf, type Tool, type ToolContext, ToolError, tailOf } from '@reins/core';
+import { DECISION_SOURCES, TOOL_NAMES } from '@reins/node-kit';
 import { gitIgnored, type IgnoredAmong } from '../disk/git-ignore.ts';
 import { plainSearch } from '../disk/plain-search.ts';
 import { globFilter, skippedFolders } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
 import type { FileSystem, SearchQuery } from '../ports/file-system.ts';
+import { passOnMarks } from '../saved-outputs.ts';
 import { reading, type Workspace } from '../workspace.ts';
 import { FILLED_TEXT, FOLDER, OFF, ON, parameters } from './parameters.ts';
 import { capped, relativeGlob, startingPoint } from './scope.ts';
@@ -35,7 +37,7 @@ interface Search {
 export function searchFileContentTool(workspace: Workspace): Tool<Search> {
   const { filesystem } = workspace;
   return {
-    name: 'search_file_content',
+    name: TOOL_NAMES.searchFileContent,
     description:
       'Finds lines that hold a text, or a regular expression if regex is set. Skips version-control, dependency and build folders unless they are named.',
     parameters: PARAMETERS,
@@ -71,6 +73,7 @@ export function searchFileContentTool(workspace: Workspace): Tool<Search> {
           query,
           await gitIgnored(filesystem, top, await workspace.root()),
         );
+        for (const file of new Set(hits.map((hit) => hit.path))) await passOnMarks(filesystem, file, context);
         const rows: string[] = [];
         for (const hit of hits) {
           rows.push(`${await workspace.nameOf(hit.path)}:${hit.line}: ${excerpt(hit.text, pattern)}`);
@@ -105,7 +108,7 @@ async function searchableTest(workspace: Workspace, start: string, context: Tool
   const asked = await workspace.readVerdict(start, context);
   const isSettled =
     asked.action === 'ask' &&
-    (context.allowedBy === 'approval' || (context.allowedBy === 'engine' && asked.source === 'preset'));
+    (context.allowedBy === 'approval' || (context.allowedBy === 'engine' && asked.source === DECISION_SOURCES.preset));
   return async (file: string) => {
     const { action, source, rule } = await workspace.readVerdict(file, context);
     return action === 'allow' || (action === 'ask' && isSettled && source === asked.source && rule === asked.rule);

@@ -1,4 +1,5 @@
 import type { ExtensionSession, Tool } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { parameters } from './parameters.ts';
 
 const STATUSES = ['pending', 'in_progress', 'completed'] as const;
@@ -8,7 +9,7 @@ const STATE_VERSION = 1;
 type Todo = { content: string; status: (typeof STATUSES)[number] };
 
 export const todoWriteTool: Tool<{ todos: Todo[] }> = {
-  name: 'todo_write',
+  name: TOOL_NAMES.todoWrite,
   description: 'Replaces your to-do list. Use it for work of several steps, and update it as you go.',
   parameters: parameters({
     todos: {

@@ -1,4 +1,5 @@
 import { type Tool, ToolError } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { changeFile, currentBytes, type Plan, previewChange } from '../edit/file-change.ts';
 import type { Workspace } from '../workspace.ts';
 import { FILLED_TEXT, OFF, parameters, TEXT } from './parameters.ts';
@@ -23,7 +24,7 @@ export function writeFileTool(workspace: Workspace): Tool<Write> {
       return { bytes: kept ? Buffer.concat([kept, added]) : added, report };
     };
   return {
-    name: 'write_file',
+    name: TOOL_NAMES.writeFile,
     description: 'Creates or overwrites a file, or appends to it. Missing folders are created.',
     parameters: PARAMETERS,
     sideEffect: true,
