@@ -1,6 +1,13 @@
 // A client for Gemini's own streaming API. The protocol only translates; the kit does everything else.
 import type { ContentPart, FinishReason, LlmClient, LlmRequest, ReplyPart, ReportedUsage } from '@reins/core';
-import { type ClientOptions, createWireClient, joinText, type Protocol, type ReplyReader } from '@reins/provider-kit';
+import {
+  type ClientOptions,
+  createWireClient,
+  exactJson,
+  joinText,
+  type Protocol,
+  type ReplyReader,
+} from '@reins/provider-kit';
 
 interface Part {
   text?: string;
@@ -13,7 +20,7 @@ interface Chunk {
   usageMetadata?: { promptTokenCount: number; totalTokenCount: number };
 }
 
-const FINISHES: Record<string, FinishReason> = { MAX_TOKENS: 'length', SAFETY: 'content_filter' };
+const FINISHES: Record<string, FinishReason> = { STOP: 'stop', MAX_TOKENS: 'length', SAFETY: 'content_filter' };
 
 function userPart(part: ContentPart) {
   return part.type === 'text' ? { text: part.text } : { inlineData: { mimeType: part.mediaType, data: part.data } };
@@ -29,7 +36,7 @@ function reader({ onText }: Pick<LlmRequest, 'onText'>): ReplyReader {
       for (const { text: delta, functionCall: call, thoughtSignature } of candidate?.content?.parts ?? []) {
         const providerData = thoughtSignature ? { thoughtSignature } : undefined;
         if (call)
-          calls.push({ type: 'tool_call', name: call.name, arguments: JSON.stringify(call.args ?? {}), providerData });
+          calls.push({ type: 'tool_call', name: call.name, arguments: exactJson(call.args ?? {}), providerData });
         if (!delta) continue;
         text += delta;
         onText(delta);
@@ -39,7 +46,7 @@ function reader({ onText }: Pick<LlmRequest, 'onText'>): ReplyReader {
           inputTokens: counts.promptTokenCount,
           outputTokens: counts.totalTokenCount - counts.promptTokenCount,
         };
-      if (candidate?.finishReason) finish = FINISHES[candidate.finishReason] ?? 'stop';
+      if (candidate?.finishReason) finish = FINISHES[candidate.finishReason] ?? 'unknown';
       return false;
     },
     get finished() {

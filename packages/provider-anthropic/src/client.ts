@@ -1,7 +1,17 @@
-import type { LlmClient } from '@reins/core';
-import { type ClientOptions, createWireClient, type Protocol } from '@reins/provider-kit';
+import type Anthropic from '@anthropic-ai/sdk';
+import { ConfigError, type LlmClient } from '@reins/core';
+import {
+  type ClientOptions,
+  createWireClient,
+  type Protocol,
+  type SdkClient,
+  type SdkClientOptions,
+} from '@reins/provider-kit';
+import { ERROR_CODES } from './endings.ts';
 import { MessagesReader } from './reader.ts';
-import { assistantItems, fields, userItems } from './request.ts';
+import { assistantItems, fields, mayEndReply, outputFields, userItems } from './request.ts';
+
+const isAnthropic = (client: SdkClient): client is SdkClient & Pick<Anthropic, 'messages'> => 'messages' in client;
 
 const protocol: Protocol = {
   provider: 'anthropic',
@@ -9,10 +19,20 @@ const protocol: Protocol = {
   path: (base) => `${base.replace(/\/v1(\/messages)?$/, '')}/v1/messages`,
   headers: { 'anthropic-version': '2023-06-01' },
   authenticate: (apiKey) => ({ 'x-api-key': apiKey }),
+  sdkPost(client) {
+    if (isAnthropic(client)) return (body, settings) => client.messages.create(body, settings).asResponse();
+    throw new ConfigError(
+      'The model option client must be an Anthropic, AnthropicBedrock or AnthropicVertex instance.',
+    );
+  },
   historyField: 'messages',
+  pingsWhileWorking: true,
   quirks: { temperature: false },
+  errorCodes: ERROR_CODES,
   acceptsOwnId: (id) => /^[\w-]+$/.test(id),
+  mayEndReply,
   fields,
+  outputFields,
   userItems,
   assistantItems,
   reader: (listener) => new MessagesReader(listener),
@@ -22,7 +42,12 @@ const protocol: Protocol = {
   },
 };
 
-/** A client for Anthropic's Messages API. `baseUrl` is the API's root, and no temperature is sent. */
-export function anthropicMessages(options: ClientOptions): LlmClient {
+/**
+ * Makes a client for Anthropic's Messages API. `baseUrl` is the API's root, and no temperature is sent.
+ *
+ * @example
+ * const llmClient = anthropicMessages({ apiKey, baseUrl: 'https://api.anthropic.com', model: 'claude-sonnet-5-6' });
+ */
+export function anthropicMessages(options: ClientOptions | SdkClientOptions): LlmClient {
   return createWireClient(protocol, options);
 }

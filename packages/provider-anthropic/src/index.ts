@@ -1,2 +1,2 @@
-export type { ClientOptions } from '@reins/provider-kit';
+export type { ClientOptions, SdkClient, SdkClientOptions } from '@reins/provider-kit';
 export { anthropicMessages } from './client.ts';

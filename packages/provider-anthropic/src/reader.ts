@@ -5,14 +5,9 @@ import type {
   RawContentBlockDelta,
   RawMessageStreamEvent,
 } from '@anthropic-ai/sdk/resources/messages';
-import type { FinishReason, JsonObject, LlmReply, LlmRequest, ReplyPart, ReportedUsage } from '@reins/core';
-import { EndpointFault, type ReplyReader } from '@reins/provider-kit';
-
-const FINISHES: Record<string, FinishReason> = {
-  max_tokens: 'length',
-  model_context_window_exceeded: 'length',
-  refusal: 'content_filter',
-};
+import type { LlmReply, LlmRequest, ReplyPart, ReportedUsage } from '@reins/core';
+import { EndpointFault, exactJson, type ReplyReader, reportedCost } from '@reins/provider-kit';
+import { type Ending, endingOf } from './endings.ts';
 
 /** A block as it began, and the text, thinking or JSON that has come for it. */
 interface Slot {
@@ -25,7 +20,7 @@ export class MessagesReader implements ReplyReader {
   readonly #listener: Pick<LlmRequest, 'onText' | 'onThinking'>;
   readonly #slots: Slot[] = [];
   readonly #byIndex = new Map<number, Slot>();
-  #finish: FinishReason | undefined;
+  #ending: Ending | undefined;
   #usage: Partial<MessageDeltaUsage> = {};
 
   constructor(listener: Pick<LlmRequest, 'onText' | 'onThinking'>) {
@@ -33,7 +28,7 @@ export class MessagesReader implements ReplyReader {
   }
 
   get finished(): boolean {
-    return this.#finish !== undefined;
+    return this.#ending !== undefined;
   }
 
   read(event: RawMessageStreamEvent): boolean {
@@ -51,19 +46,19 @@ export class MessagesReader implements ReplyReader {
         this.#usage = { ...event.message?.usage, output_tokens: undefined };
         break;
       case 'message_delta':
-        this.#end(event.delta?.stop_reason, event.usage);
+        this.#end(event.delta ?? {}, event.usage);
     }
     return event.type === 'message_stop';
   }
 
-  readWhole({ content, stop_reason, usage }: Message): void {
+  readWhole({ content, stop_reason, stop_details, usage }: Message): void {
     if (!Array.isArray(content)) return;
     for (const [index, block] of content.entries()) this.#open(index, block);
-    this.#end(stop_reason ?? 'end_turn', usage);
+    this.#end({ stop_reason: stop_reason ?? 'end_turn', stop_details }, usage);
   }
 
   reply(): LlmReply {
-    return { content: this.#slots.flatMap(toPart), finish: this.#finish ?? 'stop', usage: toUsage(this.#usage) };
+    return { content: this.#slots.flatMap(toPart), finish: 'stop', ...this.#ending, usage: toUsage(this.#usage) };
   }
 
   #open(index: number, block: ContentBlock): Slot {
@@ -71,8 +66,7 @@ export class MessagesReader implements ReplyReader {
     this.#slots.push(slot);
     this.#byIndex.set(index, slot);
     if (block.type === 'text') this.#append(index, { type: 'text_delta', text: block.text });
-    if (block.type === 'thinking')
-      this.#append(index, { type: 'thinking_delta', thinking: block.thinking } as RawContentBlockDelta);
+    if (block.type === 'thinking') this.#append(index, { type: 'thinking_delta', thinking: block.thinking });
     return slot;
   }
 
@@ -91,13 +85,23 @@ export class MessagesReader implements ReplyReader {
   #openUnannounced(index: number, { type }: RawContentBlockDelta): Slot {
     if (type === 'input_json_delta')
       throw new EndpointFault('arguments came for no call', { code: 'provider_stream_broken' });
-    return this.#open(index, { type: type === 'text_delta' ? 'text' : 'thinking' } as ContentBlock);
+    return this.#open(
+      index,
+      type === 'text_delta'
+        ? { type: 'text', text: '', citations: null }
+        : { type: 'thinking', thinking: '', signature: '' },
+    );
   }
 
   /** Counts are running totals. A gateway may null or zero those that it gave at the start. */
-  #end(reason: string | null | undefined, usage: Partial<MessageDeltaUsage> | undefined): void {
-    if (reason) this.#finish = FINISHES[reason] ?? 'stop';
-    const given = Object.entries(usage ?? {}).filter(([name, count]) => count || name === 'output_tokens');
+  #end(
+    { stop_reason, stop_details }: Partial<Pick<Message, 'stop_reason' | 'stop_details'>>,
+    usage: Partial<MessageDeltaUsage> | undefined,
+  ): void {
+    if (stop_reason) this.#ending = endingOf(stop_reason, stop_details);
+    const given = Object.entries(usage ?? {}).filter(
+      ([name, count]) => count || name === 'output_tokens' || name === 'cost',
+    );
     this.#usage = { ...this.#usage, ...Object.fromEntries(given) };
   }
 }
@@ -113,12 +117,12 @@ function toPart({ block, streamed, signature }: Slot): ReplyPart | [] {
         type: 'tool_call',
         providerId: block.id,
         name: block.name,
-        arguments: streamed || JSON.stringify(block.input ?? {}),
+        arguments: streamed || exactJson(block.input ?? {}),
       };
     default: {
       // Redacted thinking and the provider's own tools mean nothing here, but must go back as they came.
       const whole = streamed ? { ...block, input: JSON.parse(streamed) } : block;
-      return { type: 'reasoning', text: '', providerData: { block: whole as unknown as JsonObject } };
+      return { type: 'reasoning', text: '', providerData: { block: JSON.parse(JSON.stringify(whole)) } };
     }
   }
 }
@@ -129,5 +133,12 @@ function toUsage(usage: Partial<MessageDeltaUsage>): ReportedUsage | undefined {
   const inputTokens = (usage.input_tokens ?? 0) + cacheReadTokens + cacheWriteTokens;
   if (!inputTokens || typeof usage.output_tokens !== 'number') return undefined;
   const reasoningTokens = usage.output_tokens_details?.thinking_tokens ?? 0;
-  return { inputTokens, outputTokens: usage.output_tokens, reasoningTokens, cacheReadTokens, cacheWriteTokens };
+  return {
+    inputTokens,
+    outputTokens: usage.output_tokens,
+    reasoningTokens,
+    cacheReadTokens,
+    cacheWriteTokens,
+    ...reportedCost(usage),
+  };
 }

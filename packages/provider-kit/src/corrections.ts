@@ -1,17 +1,28 @@
-import type { LlmRequest, Logger, Message } from '@reins/core';
+import type { JsonObject, LlmRequest, Logger, Message } from '@reins/core';
 import type { Diagnosis } from './diagnosis.ts';
-import { blamedContent, isAboutTheRequest, lacksVision, lessonFrom, missesThinking } from './lessons.ts';
+import {
+  blamedContent,
+  blamesOutputSchema,
+  isAboutTheRequest,
+  lacksOutputSchemas,
+  lacksVision,
+  lessonFrom,
+  missesThinking,
+} from './lessons.ts';
 import type { Quirks, Target } from './protocol.ts';
 import type { RefusedParts } from './request/content.ts';
 
 /** An endpoint that contradicts itself must not keep a call going for ever. */
 const MAX_CORRECTIONS = 10;
+const MAX_REFUSED_SCHEMAS = 100;
 
 /** What a model's refusals have taught, shared by the clients derived for that same model. */
 export interface Learned {
   quirks: Quirks;
   /** Images and signed parts that it refused. One bad image is left out of its own conversation, and no other. */
   refused: WeakSet<object>;
+  /** The JSON text of the latest output schemas that it refused. Other schemas are still tried. */
+  refusedSchemas: string[];
 }
 
 export interface Adjustments {
@@ -30,6 +41,7 @@ export class Corrections {
   #changes: Partial<Quirks> = {};
   readonly #leftOut = new Set<object>();
   #withoutThinking = false;
+  #refusedSchema: JsonObject | undefined;
   #count = 0;
 
   constructor(learned: Learned) {
@@ -45,15 +57,24 @@ export class Corrections {
     };
   }
 
+  get dropsSchema(): boolean {
+    return this.#refusedSchema !== undefined;
+  }
+
   /** Returns true when the request is worth sending again at once, in another form. */
-  answer(refusal: Diagnosis, sent: Target, { messages }: LlmRequest): boolean {
+  answer(refusal: Diagnosis, sent: Target, { messages }: LlmRequest, schema: JsonObject | undefined): boolean {
     if (this.#count >= MAX_CORRECTIONS || !isAboutTheRequest(refusal)) return false;
     if (sent.extraBody.thinking && missesThinking(refusal)) {
       this.#withoutThinking = true;
       return true;
     }
+    // This comes first, since the refusal may quote a property with a name such as "temperature".
+    if (schema && blamesOutputSchema(refusal)) return this.#dropSchema(schema, refusal);
     const change = lessonFrom(refusal, sent);
-    if (!change && !this.#leaveOut(messages, blamedContent(refusal))) return false;
+    if (!change && !this.#leaveOut(messages, blamedContent(refusal))) {
+      // Many servers do not say which field they could not take.
+      return schema !== undefined && refusal.code === 'provider_rejected_request' && this.#dropSchema(schema, refusal);
+    }
     Object.assign(this.#changes, change ?? (lacksVision(refusal) && { images: false }));
     this.#count++;
     return true;
@@ -64,11 +85,23 @@ export class Corrections {
     // A new object even when only parts were left out, since wire forms are kept for each set of quirks.
     this.#learned.quirks = this.adjustments.quirks;
     for (const part of this.#leftOut) this.#learned.refused.add(part);
+    if (this.#refusedSchema) {
+      const latest = [...this.#learned.refusedSchemas, JSON.stringify(this.#refusedSchema)];
+      this.#learned.refusedSchemas = latest.slice(-MAX_REFUSED_SCHEMAS);
+    }
     logger?.warn('Adjusted requests to what the endpoint accepts.', {
       model,
       ...this.#changes,
       partsLeftOut: this.#leftOut.size,
+      ...(this.#refusedSchema && { outputSchemaLeftOut: true }),
     });
+  }
+
+  #dropSchema(schema: JsonObject, refusal: Diagnosis): true {
+    this.#refusedSchema = schema;
+    if (lacksOutputSchemas(refusal)) this.#changes.outputSchemas = false;
+    this.#count++;
+    return true;
   }
 
   #leaveOut(messages: readonly Message[], kind: ReturnType<typeof blamedContent>): boolean {

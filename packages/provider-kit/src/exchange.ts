@@ -1,25 +1,21 @@
-import { errorMessage, isRecord, type LlmReply, type Untyped } from '@reins/core';
+import { errorMessage, isRecord, type LlmReply } from '@reins/core';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import type { Endpoint } from './endpoint.ts';
-import { EndpointFault, networkFault, oneLine } from './faults.ts';
+import { EndpointFault, networkFault, oneLine, tooLarge } from './faults.ts';
 import type { Post, Receiver } from './http/sender.ts';
 import type { ReplyReader } from './protocol.ts';
+import { parseOrKeep } from './reply/exact-json.ts';
 
 const DEFAULT_TIMEOUT_MS = 300_000;
+const IDLE_TIMEOUTS_OF_THINKING = 12;
 /** After the last event, how long the body gets to end, so that its socket can be used again. */
 const CLOSING_MS = 250;
 const MAX_EVENT_LENGTH = 32 * 2 ** 20;
+/** Several times what the longest reply of any model takes, at one token for each event. */
+const MAX_STREAM_LENGTH = 128 * 2 ** 20;
 const MAX_REFUSAL_LENGTH = 64 * 2 ** 10;
 
 const broken = (why: string) => new EndpointFault(why, { code: 'provider_stream_broken' });
-
-function parseOrKeep(text: string): Untyped {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
 
 /** One request and its streamed reply. However it ends, it leaves no timer, listener or busy socket. */
 export function exchange(endpoint: Endpoint, post: Post, reader: ReplyReader, signal: AbortSignal): Promise<LlmReply> {
@@ -48,6 +44,9 @@ class Exchange implements Receiver {
   /** The body so far, kept until it proves to be a stream. */
   #text = '';
   #events = 0;
+  #streamLength = 0;
+  /** When the first ping since the latest event came. */
+  #pingingSince: number | undefined;
   #timer: NodeJS.Timeout | undefined;
   #abandon: (() => void) | undefined;
 
@@ -119,23 +118,42 @@ class Exchange implements Receiver {
   }
 
   #onEvent({ event: name, data }: EventSourceMessage): void {
+    if (name === 'ping') this.#onPing();
     if (this.#isOver() || name === 'ping' || data === '') return;
     const done = data.startsWith('[DONE]');
     if (done && !this.#endpoint.protocol.endsWithDone) return;
     const event = done ? undefined : parseOrKeep(data);
     if (name === 'error' || event?.error || event?.type === 'error' || event?.object === 'error')
       throw this.#faultIn(data);
-    // Like comments, keep-alive events do not put off a deadline.
-    if (event === null || event?.type === 'ping' || event?.type === 'keepalive') return;
+    const isPing = event?.type === 'ping' || event?.type === 'keepalive';
+    if (isPing) this.#onPing();
+    if (isPing || event === null) return;
     if (typeof event === 'string') {
       // A word or two is some server's heartbeat. Broken JSON is lost content.
       if (!data.includes('{') && (name !== undefined || /^(ping|keep-?alive)$/i.test(data))) return;
       throw broken('an event was not valid JSON');
     }
+    this.#streamLength += data.length;
+    if (this.#streamLength > MAX_STREAM_LENGTH) throw tooLarge('its events were over 128 MiB');
     this.#events++;
+    this.#pingingSince = undefined;
     this.#text = '';
     this.#phase = 'streaming';
     if ((done || this.#reader.read(event)) && !this.#isOver()) this.#phase = 'closing';
+  }
+
+  /** A model that hides its thinking sends only pings meanwhile. Other pings, like comments, put off no deadline. */
+  #onPing(): void {
+    if (this.#phase !== 'streaming' || !this.#endpoint.protocol.pingsWhileWorking || this.#reader.finished) return;
+    const { idleTimeoutMs = DEFAULT_TIMEOUT_MS, thinkingTimeoutMs = IDLE_TIMEOUTS_OF_THINKING * idleTimeoutMs } =
+      this.#endpoint.options;
+    this.#pingingSince ??= performance.now();
+    if (performance.now() - this.#pingingSince < thinkingTimeoutMs) return void this.#timer?.refresh();
+    throw new EndpointFault(`only pings came for ${thinkingTimeoutMs / 1000} s`, {
+      code: 'provider_timeout',
+      permanent: true,
+      cure: 'Raise thinkingTimeoutMs, or ask the model for less effort.',
+    });
   }
 
   /** A 200 that held no event: an error, a reply that was not streamed, or some other kind of server. */

@@ -10,6 +10,8 @@ const OUTPUT_LIMIT = /max_?(completion_|output_|new_)?tokens|maxOutputTokens|(ou
 const OUT_OF_RANGE = /too (large|big|high)|exceed|at most|less than|greater than the|range|maximum|<=|above/i;
 const NO_VISION =
   /(not support|n't support|support for|that support).{0,30}(image|vision|multi-?modal)|(image|vision|multi-?modal).{0,30}(not|only) (supported|enabled)|not a (multi-?modal|vision)|unknown variant .image_url|content must be a string/i;
+const OUTPUT_SCHEMA =
+  /response[_ ]?(format|schema)|text\.format|output_(config|format)|json[_ ]?(schema|mode)|structured.output|grammar|schema_(enforcement|compilation)/i;
 const PROMPT_SIZES = [
   /(\d+) in (?:the|your) (?:messages|prompt)/,
   /(\d+) input tokens/,
@@ -33,7 +35,7 @@ const roomForThePrompt: Lesson = ({ evidence, contextWindow }, { quirks }) => {
   if (!contextWindow || !(OUTPUT_LIMIT.test(evidence) || /in the (completion|output)/.test(evidence))) return false;
   const maxTokens = Math.floor(contextWindow / 4);
   const fits = (numberIn(evidence, PROMPT_SIZES) ?? 0) + maxTokens <= contextWindow;
-  return fits && maxTokens < quirks.maxTokens && { maxTokens };
+  return fits && maxTokens < quirks.maxTokens && { maxTokens, contextWindow };
 };
 
 const smallerCap: Lesson = ({ evidence, contextWindow }, { quirks }) => {
@@ -80,6 +82,7 @@ const LESSONS: Lesson[] = [
   roomForThePrompt,
   smallerCap,
   fewerMarkers,
+  ({ evidence }, { quirks }) => quirks.cacheBreakpoints && /breakpoint/i.test(evidence) && { cacheBreakpoints: false },
   stricterIds,
   reasoningRules,
   ({ evidence }) =>
@@ -105,6 +108,21 @@ export function lessonFrom(refusal: Diagnosis, target: Target): Partial<Quirks> 
 /** True when a turn that has no thinking to send back, having begun elsewhere, cannot go on with thinking enabled. */
 export function missesThinking({ evidence }: Diagnosis): boolean {
   return /Expected .thinking. or .redacted_thinking.|must start with a thinking block/.test(evidence);
+}
+
+/** True when a refusal names the output schema, or the field that carried it. */
+export function blamesOutputSchema({ evidence }: Diagnosis): boolean {
+  return OUTPUT_SCHEMA.test(evidence);
+}
+
+/** True when the endpoint takes no output schema at all, as against not this one. */
+export function lacksOutputSchemas(refusal: Diagnosis): boolean {
+  const aboutThisOne = /invalid schema|in context|\.schema|keyword|propert|recurs/i.test(refusal.evidence);
+  return (
+    blamesOutputSchema(refusal) &&
+    !aboutThisOne &&
+    (UNWANTED.test(refusal.evidence) || /unavailable/.test(refusal.evidence))
+  );
 }
 
 /** True when the model takes no images at all, as against one image that is too large, or of the wrong format. */

@@ -2,6 +2,7 @@ import { isRecord, ModelError, type ModelErrorCode, redact } from '@reins/core';
 import type { Diagnosis } from './diagnosis.ts';
 import type { Endpoint } from './endpoint.ts';
 import { type EndpointFault, oneLine } from './faults.ts';
+import { usesSdk } from './options.ts';
 
 const WORDING: Record<ModelErrorCode, [cause: string, cure: string]> = {
   provider_authentication_failed: [
@@ -29,12 +30,20 @@ const WORDING: Record<ModelErrorCode, [cause: string, cure: string]> = {
   content_filtered: ['blocked the request with its content filter', 'Reword the request.'],
 };
 
+function wordingOf({ options }: Endpoint, code: ModelErrorCode): [cause: string, cure: string] {
+  if (code !== 'provider_authentication_failed' || !usesSdk(options)) return WORDING[code];
+  return [
+    'got no credentials that it accepts',
+    "Check the SDK client's credentials, and that they may use this model.",
+  ];
+}
+
 /** What went wrong, with no advice, since another attempt may follow. */
 export function causeOf(endpoint: Endpoint, fault: EndpointFault, { code }: Diagnosis): string {
   const status = fault.facts.status ? ` (HTTP ${fault.facts.status})` : '';
   const detail = oneLine(endpoint.withoutSecrets(fault.message));
   const said = detail ? `: ${redact(detail).replace(/\.$/, '')}` : '';
-  return `The endpoint ${endpoint.label} ${WORDING[code][0]}${status}${said}.`;
+  return `The endpoint ${endpoint.label} ${wordingOf(endpoint, code)[0]}${status}${said}.`;
 }
 
 export async function toModelError(
@@ -42,11 +51,12 @@ export async function toModelError(
   fault: EndpointFault,
   diagnosis: Diagnosis,
   attempts: number,
+  cure = fault.facts.cure ?? wordingOf(endpoint, diagnosis.code)[1],
 ): Promise<ModelError> {
   const { code, contextWindow } = diagnosis;
   const { status, headers } = fault.facts;
   const tried = attempts > 1 ? ` Gave up after ${attempts} attempts.` : '';
-  const message = `${causeOf(endpoint, fault, diagnosis)}${tried} ${WORDING[code][1]}`;
+  const message = `${causeOf(endpoint, fault, diagnosis)}${tried} ${cure}`;
   const body = isRecord(fault.body) ? fault.body : { error: { message: oneLine(fault.message) } };
   const cause = status && headers ? await endpoint.protocol.describeRefusal?.(status, body, headers) : undefined;
   return new ModelError(code, message, { status, contextWindow, ...(cause && { cause }) });

@@ -1,3 +1,4 @@
-export type { ClientOptions } from '@reins/provider-kit';
-export { type OpenaiChatOptions, openaiChat } from './chat/client.ts';
+export type { ClientOptions, SdkClient, SdkClientOptions } from '@reins/provider-kit';
+export { type OpenaiChatOptions, type OpenaiChatSdkOptions, openaiChat } from './chat/client.ts';
+export { openaiCompatible } from './compatible.ts';
 export { openaiResponses } from './responses/client.ts';

@@ -2,15 +2,15 @@ import type { ClientOptions } from '../options.ts';
 import type { Post, Receiver, Sender } from './sender.ts';
 
 export function fetchSender(fetch: NonNullable<ClientOptions['fetch']>): Sender {
-  async function post({ url, headers, body }: Post, receiver: Receiver, signal: AbortSignal): Promise<void> {
-    const init = {
-      method: 'POST',
-      headers: { ...headers },
-      body: body.toString(),
-      redirect: 'manual',
-      signal,
-    } as const;
-    const response = await fetch(url.href, init);
+  return responseSender(({ url, headers, body }, signal) =>
+    fetch(url.href, { method: 'POST', headers: { ...headers }, body: body.toString(), redirect: 'manual', signal }),
+  );
+}
+
+/** A sender over any function that gives a web `Response`. */
+export function responseSender(request: (post: Post, signal: AbortSignal) => Promise<Response>): Sender {
+  async function send(post: Post, receiver: Receiver, signal: AbortSignal): Promise<void> {
+    const response = await request(post, signal);
     receiver.onResponse(response.status, () => response.headers);
     // The signal is given here too, for a fetch that ignores it.
     const sink = new WritableStream<string>({ write: (text) => receiver.onText(text) });
@@ -18,9 +18,9 @@ export function fetchSender(fetch: NonNullable<ClientOptions['fetch']>): Sender 
     receiver.onEnd();
   }
 
-  return (request, receiver) => {
+  return (post, receiver) => {
     const controller = new AbortController();
-    post(request, receiver, controller.signal).catch((error) => receiver.onError(error));
+    send(post, receiver, controller.signal).catch((error) => receiver.onError(error));
     return () => controller.abort();
   };
 }

@@ -1,5 +1,6 @@
 import type { Endpoint } from '../endpoint.ts';
 import { EndpointFault } from '../faults.ts';
+import { usesSdk } from '../options.ts';
 import type { Post } from './sender.ts';
 
 const MAX_REDIRECTS = 5;
@@ -8,6 +9,8 @@ const REDIRECTS = new Set([301, 302, 307, 308]);
 /** The request that a redirect asks for, or undefined when the fault is not one. */
 export function redirected(endpoint: Endpoint, post: Post, fault: unknown, hops: number): Post | undefined {
   if (!(fault instanceof EndpointFault) || !REDIRECTS.has(fault.facts.status ?? 0)) return undefined;
+  // An SDK chooses its own URL, and follows the redirects that it trusts.
+  if (usesSdk(endpoint.options)) return undefined;
   const location = fault.facts.headers?.get('location');
   const url = location && URL.parse(location, post.url.href);
   if (!url) return undefined;

@@ -1,4 +1,4 @@
-import type { Json, LlmRequest, ToolSpec } from '@reins/core';
+import type { Json, JsonObject, LlmRequest, ToolSpec } from '@reins/core';
 import type { Endpoint } from '../endpoint.ts';
 import type { CacheMarker, RequestHead, Target } from '../protocol.ts';
 import type { RefusedParts } from './content.ts';
@@ -10,6 +10,9 @@ const CLOSING = Buffer.from(']}');
 interface Head {
   system: string;
   tools: readonly ToolSpec[];
+  outputSchema: JsonObject | undefined;
+  /** False where there is no output schema, or the protocol has no way to send it. */
+  holdsSchema: boolean;
   /** The body up to the bracket that opens the conversation. */
   opening: Buffer;
   preamble: Buffer;
@@ -41,13 +44,15 @@ export class BodyBuilder {
     this.#markers = Array(Math.max(0, target.quirks.cacheMarkers - countMarkers(target.extraBody))).fill(marker);
   }
 
-  build(request: LlmRequest): Buffer {
+  build(request: LlmRequest, outputSchema: JsonObject | undefined): { body: Buffer; sentSchema?: JsonObject } {
     let kept = request.memo.get(this) as { head?: Head; history: EncodedHistory } | undefined;
     if (!kept) {
       kept = { head: this.#latestHead, history: new EncodedHistory(this.#endpoint, this.target.quirks, this.#refused) };
       request.memo.set(this, kept);
     }
-    if (!kept.head || !isHeadOf(kept.head, request)) kept.head = this.#latestHead = this.#head(request);
+    if (!kept.head || kept.head.outputSchema !== outputSchema || !isHeadOf(kept.head, request)) {
+      kept.head = this.#latestHead = this.#head(request, outputSchema);
+    }
     const reminder = request.reminder?.trim() ? request.reminder : undefined;
     const history = kept.history.encode(request.messages, { marker: this.#markers[0], reminder });
     const pieces = [kept.head.opening, kept.head.preamble].concat(history, CLOSING);
@@ -55,7 +60,7 @@ export class BodyBuilder {
     const firstItems = pieces[first];
     // The first item needs no comma.
     if (firstItems && firstItems !== CLOSING) pieces[first] = firstItems.subarray(1);
-    return Buffer.concat(pieces);
+    return { body: Buffer.concat(pieces), sentSchema: kept.head.holdsSchema ? outputSchema : undefined };
   }
 
   /** A body as a log may hold it. */
@@ -64,7 +69,7 @@ export class BodyBuilder {
     return { ...JSON.parse(this.#endpoint.withoutSecrets(body.toString())), ...Object.fromEntries(masks) };
   }
 
-  #head({ system, tools }: LlmRequest): Head {
+  #head({ system, tools }: LlmRequest, outputSchema: JsonObject | undefined): Head {
     const { protocol } = this.#endpoint;
     const { extraBody } = this.target;
     const hasSystem = system.trim() !== '';
@@ -81,10 +86,14 @@ export class BodyBuilder {
     };
     const ours: { tools?: unknown[] } = protocol.fields(head);
     const allTools = ours.tools && Array.isArray(extraBody.tools) && { tools: [...ours.tools, ...extraBody.tools] };
-    const json = JSON.stringify({ ...ours, ...extraBody, ...allTools, [protocol.historyField]: [] }, wellFormed);
+    const output = outputSchema && protocol.outputFields?.(outputSchema, head);
+    const fields = { ...ours, ...extraBody, ...allTools, ...output, [protocol.historyField]: [] };
+    const json = JSON.stringify(fields, wellFormed);
     return {
       system,
       tools: [...tools],
+      outputSchema,
+      holdsSchema: output !== undefined,
       opening: Buffer.from(json.slice(0, -CLOSING.length)),
       preamble: listItems(protocol.preamble?.(head) ?? []),
     };

@@ -3,6 +3,7 @@ import type { AssistantPart, ContentPart, ImagePart, Message } from '@reins/core
 const IMAGE_NOTE: ContentPart = { type: 'text', text: '[An image was left out here, because the model refused it.]' };
 const NO_OUTPUT: ContentPart = { type: 'text', text: '(no output)' };
 
+/** An image as a `data:` URL. */
 export function dataUrl({ mediaType, data }: ImagePart): string {
   return `data:${mediaType};base64,${data}`;
 }
@@ -18,7 +19,7 @@ export function joinText(content: readonly ContentPart[]): string {
   return joined;
 }
 
-const saysSomething = (part: ContentPart | AssistantPart) =>
+export const saysSomething = (part: ContentPart | AssistantPart) =>
   part.type === 'text' ? /\S/.test(part.text) : part.type !== 'reasoning';
 
 /** Endpoints refuse a message with nothing in it, and reasoning that led to nothing. */
@@ -36,9 +37,13 @@ export function userContent(content: readonly ContentPart[], refused: RefusedPar
   return kept.length > 0 ? kept : [NO_OUTPUT];
 }
 
-/** Content with no refused provider data, and no reasoning that nothing follows. */
-export function assistantContent(content: readonly AssistantPart[], refused: RefusedParts): AssistantPart[] {
-  return content.slice(0, content.findLastIndex(saysSomething) + 1).flatMap((part) => {
+/** Content with no refused provider data, and nothing after the last part that a reply may end with. */
+export function assistantContent(
+  content: readonly AssistantPart[],
+  refused: RefusedParts,
+  mayEnd: (part: AssistantPart) => boolean,
+): AssistantPart[] {
+  return content.slice(0, content.findLastIndex(mayEnd) + 1).flatMap((part) => {
     if (!refused.has(part)) return part;
     return part.type === 'reasoning' ? [] : { ...part, providerData: undefined };
   });

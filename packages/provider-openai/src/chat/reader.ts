@@ -1,17 +1,10 @@
 import type { FinishReason, Json, JsonObject, LlmReply, LlmRequest, ReplyPart, ReportedUsage } from '@reins/core';
-import { EndpointFault, type ReplyReader } from '@reins/provider-kit';
+import { EndpointFault, type ReplyReader, reportedCost } from '@reins/provider-kit';
 import type { CompletionUsage } from 'openai/resources/completions';
+import { finishOf } from './finishes.ts';
 import { type CallFragment, ToolCalls } from './tool-calls.ts';
 
 const REASONING_FIELDS = ['reasoning_content', 'reasoning', 'reasoning_text'] as const;
-const FAILED_FINISHES = ['error', 'network_error', 'insufficient_system_resource', 'abort'];
-const FINISHES: Record<string, FinishReason> = {
-  length: 'length',
-  max_tokens: 'length',
-  model_length: 'length',
-  content_filter: 'content_filter',
-  safety: 'content_filter',
-};
 
 // OpenAI's chunk, with what other servers add to it or leave out.
 type Usage = Partial<CompletionUsage> & {
@@ -48,6 +41,7 @@ export class ChatReader implements ReplyReader {
   /** The field that the reasoning came in, and whatever else must go back on the message. */
   #echo: (JsonObject & { reasoning_details?: JsonObject[] }) | undefined;
   #finish: FinishReason | undefined;
+  #detail: string | undefined;
   #usage: Usage | undefined;
 
   constructor(listener: Pick<LlmRequest, 'onText' | 'onThinking'>) {
@@ -66,10 +60,12 @@ export class ChatReader implements ReplyReader {
     if (choice.error) throw new EndpointFault(choice.error);
     if (choice.delta) this.#readDelta(choice.delta);
     if (!choice.finish_reason) return false;
-    const reason = choice.finish_reason.toLowerCase();
-    if (FAILED_FINISHES.includes(reason)) throw new EndpointFault(`the reply finished with "${reason}"`);
+    const finish = finishOf(choice.finish_reason);
+    if (finish === 'failed') throw new EndpointFault(`the reply finished with "${choice.finish_reason}"`);
     // A later "stop" must not hide that the reply was cut.
-    if (!this.#finish || this.#finish === 'stop') this.#finish = FINISHES[reason] ?? 'stop';
+    if (this.#finish && this.#finish !== 'stop') return false;
+    this.#finish = finish;
+    if (finish === 'unknown') this.#detail = choice.finish_reason;
     return false;
   }
 
@@ -89,6 +85,7 @@ export class ChatReader implements ReplyReader {
     return {
       content: content.concat(this.#calls.finish()),
       finish: this.#finish ?? 'stop',
+      ...(this.#detail && { detail: this.#detail }),
       usage: toUsage(this.#usage),
     };
   }
@@ -157,5 +154,6 @@ function toUsage(usage: Usage | undefined): ReportedUsage | undefined {
     reasoningTokens: usage.completion_tokens_details?.reasoning_tokens ?? 0,
     cacheReadTokens: cache?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens ?? 0,
     cacheWriteTokens: cache?.cache_write_tokens ?? usage.cache_creation_input_tokens ?? 0,
+    ...reportedCost(usage),
   };
 }

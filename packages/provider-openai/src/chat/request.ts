@@ -1,12 +1,21 @@
-import type { AssistantMessage, ContentPart, ToolCallPart, ToolMessage, UserMessage } from '@reins/core';
+import type { AssistantMessage, ContentPart, JsonObject, ToolCallPart, ToolMessage, UserMessage } from '@reins/core';
 import { type CacheMarker, dataUrl, type Encoding, joinText, type RequestHead } from '@reins/provider-kit';
 import type {
   ChatCompletionAssistantMessageParam,
   ChatCompletionContentPart,
+  ChatCompletionContentPartText,
   ChatCompletionCreateParamsStreaming,
   ChatCompletionMessageFunctionToolCall,
   ChatCompletionMessageParam,
 } from 'openai/resources/chat/completions';
+import { BREAKPOINT, outputFormat } from '../vendor.ts';
+import { OPAQUE_FIELDS } from './tool-calls.ts';
+
+/** What ends a cached prefix: Anthropic's marker, which gateways pass on, or OpenAI's own. */
+type Marks = { cache_control?: CacheMarker } & Pick<ChatCompletionContentPartText, 'prompt_cache_breakpoint'>;
+
+/** The fields of a reply that other servers want back. Whatever else is stored may be from the Responses API. */
+const ECHOED_FIELDS = ['reasoning_details', 'reasoning_opaque', 'extra_content'];
 
 /** The value that Gemini documents for calls that it did not make. */
 const STAND_IN_SIGNATURE = { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } };
@@ -16,14 +25,14 @@ const BRIDGE: ChatCompletionMessageParam = { role: 'assistant', content: 'Noted.
 export function fields(head: RequestHead): Omit<ChatCompletionCreateParamsStreaming, 'messages'> {
   const { model, temperature, tools, toolMarker, quirks, extraBody } = head;
   // OpenAI refuses a request that holds both names.
-  const limited =
-    quirks.maxTokensField !== 'none' && !('max_tokens' in extraBody || 'max_completion_tokens' in extraBody);
+  const limited = !('max_tokens' in extraBody || 'max_completion_tokens' in extraBody);
   return {
     model,
     stream: true,
     stream_options: quirks.streamOptions ? { include_usage: true } : undefined,
     temperature,
-    ...(limited && { [quirks.maxTokensField]: quirks.maxTokens }),
+    max_tokens: limited && quirks.maxTokensField === 'max_tokens' ? quirks.maxTokens : undefined,
+    max_completion_tokens: limited && quirks.maxTokensField === 'max_completion_tokens' ? quirks.maxTokens : undefined,
     ...(tools.length > 0 && {
       tools: tools.map((tool, index) => ({
         type: 'function',
@@ -34,13 +43,21 @@ export function fields(head: RequestHead): Omit<ChatCompletionCreateParamsStream
   };
 }
 
+export function outputFields(
+  schema: JsonObject,
+  { extraBody }: RequestHead,
+): Pick<ChatCompletionCreateParamsStreaming, 'response_format'> | undefined {
+  const format = 'response_format' in extraBody ? undefined : outputFormat(schema);
+  return format && { response_format: { type: 'json_schema', json_schema: format } };
+}
+
 export function preamble({ system, systemMarker }: RequestHead): ChatCompletionMessageParam[] {
-  return system ? [{ role: 'system', content: markedText(system, systemMarker) }] : [];
+  return system ? [{ role: 'system', content: markedText(system, marksOf(systemMarker)) }] : [];
 }
 
 export function userItems(
   messages: readonly (ToolMessage | UserMessage)[],
-  { wireId, marker, reminder, quirks }: Encoding,
+  { wireId, marker, breakpoint, reminder, quirks }: Encoding,
 ): ChatCompletionMessageParam[] {
   const results = messages.filter((message) => message.role === 'tool');
   // A tool message takes only text, so its images follow the last result.
@@ -48,7 +65,8 @@ export function userItems(
   const said = messages.filter((message) => message.role === 'user').map((message) => message.content);
   if (images.length > 0) said.unshift(images);
 
-  const markerAt = (index: number) => (index === results.length + said.length - 1 ? marker : undefined);
+  const markerAt = (index: number) =>
+    index === results.length + said.length - 1 ? marksOf(marker, breakpoint) : undefined;
   const answers = results.map(
     ({ callId, content }, index): ChatCompletionMessageParam => ({
       role: 'tool',
@@ -71,13 +89,13 @@ export function assistantItems({ content }: AssistantMessage, encoding: Encoding
   const calls = content.filter((part) => part.type === 'tool_call');
   const item: ChatCompletionAssistantMessageParam & Record<string, unknown> = {
     role: 'assistant',
-    content: /\S/.test(text) ? markedText(text, encoding.marker) : null,
+    content: /\S/.test(text) ? markedText(text, marksOf(encoding.marker)) : null,
   };
   for (const part of content) {
     if (part.type !== 'reasoning' || reasoning === 'refused') continue;
-    const { field, ...opaque } = part.providerData ?? {};
+    const field = part.providerData?.field;
     if (typeof field === 'string') item[field] = part.text;
-    Object.assign(item, opaque);
+    Object.assign(item, pick(part.providerData, ECHOED_FIELDS));
   }
   if (reasoning === 'required') item.reasoning_content ??= ' ';
   if (calls.length > 0) item.tool_calls = calls.map((call, index) => toolCall(call, index, encoding));
@@ -91,7 +109,7 @@ function toolCall(
 ): ChatCompletionMessageFunctionToolCall {
   return {
     ...(quirks.callSignatures && index === 0 && STAND_IN_SIGNATURE),
-    ...call.providerData,
+    ...pick(call.providerData, OPAQUE_FIELDS),
     id: wireId(call.id),
     type: 'function',
     function: { name: call.name, arguments: JSON.stringify(call.arguments) },
@@ -103,18 +121,23 @@ function labelledImages({ name, content }: ToolMessage): ContentPart[] {
   return images.length > 0 ? [{ type: 'text', text: `From the result of ${name}:` }, ...images] : [];
 }
 
-/** Plain strings wherever they will do, since some servers take nothing else. */
-function markedText(text: string, marker: CacheMarker | undefined) {
-  return marker ? [{ type: 'text' as const, text, cache_control: marker }] : text;
+function pick(data: JsonObject | undefined, names: readonly string[]): JsonObject | undefined {
+  return data && Object.fromEntries(Object.entries(data).filter(([name]) => names.includes(name)));
 }
 
-function userMessage(parts: readonly ContentPart[], marker: CacheMarker | undefined): ChatCompletionMessageParam {
-  if (parts.every((part) => part.type === 'text'))
-    return { role: 'user', content: markedText(joinText(parts), marker) };
-  const content = parts.map((part, index) => ({
-    ...contentPart(part),
-    cache_control: index === parts.length - 1 ? marker : undefined,
-  }));
+function marksOf(marker: CacheMarker | undefined, breakpoint = false): Marks | undefined {
+  if (!marker && !breakpoint) return undefined;
+  return { cache_control: marker, prompt_cache_breakpoint: breakpoint ? BREAKPOINT : undefined };
+}
+
+/** Plain strings wherever they will do, since some servers take nothing else. */
+function markedText(text: string, marks: Marks | undefined): string | ChatCompletionContentPartText[] {
+  return marks ? [{ type: 'text', text, ...marks }] : text;
+}
+
+function userMessage(parts: readonly ContentPart[], marks: Marks | undefined): ChatCompletionMessageParam {
+  if (parts.every((part) => part.type === 'text')) return { role: 'user', content: markedText(joinText(parts), marks) };
+  const content = parts.map((part, index) => ({ ...contentPart(part), ...(index === parts.length - 1 && marks) }));
   return { role: 'user', content };
 }
 

@@ -1,4 +1,5 @@
 import { isRecord, type JsonObject, type ReplyToolCall } from '@reins/core';
+import { exactJson } from '@reins/provider-kit';
 
 /** Looser than OpenAI's own type: other servers leave out, repeat or null any of these. */
 export interface CallFragment {
@@ -13,7 +14,7 @@ interface OpenCall extends ReplyToolCall {
   index: number | undefined;
 }
 
-const OPAQUE_FIELDS = ['extra_content', 'provider_specific_fields'] as const;
+export const OPAQUE_FIELDS = ['extra_content', 'provider_specific_fields'] as const;
 
 function isWholeJson(text: string): boolean {
   try {
@@ -32,7 +33,7 @@ export class ToolCalls {
     const id = String(fragment.id ?? '') || undefined;
     const name = fragment.function?.name || '';
     const given = fragment.function?.arguments ?? '';
-    const text = typeof given === 'string' ? given : JSON.stringify(given);
+    const text = typeof given === 'string' ? given : exactJson(given);
 
     let call = this.#candidate(index, id, name);
     // Some servers close a call by sending all of it once more.

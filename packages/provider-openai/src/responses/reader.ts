@@ -1,6 +1,7 @@
-import type { FinishReason, JsonObject, LlmReply, LlmRequest, ReplyPart, ReportedUsage } from '@reins/core';
-import { EndpointFault, type ReplyReader, type Target } from '@reins/provider-kit';
+import type { JsonObject, LlmReply, LlmRequest, ReplyPart, ReportedUsage } from '@reins/core';
+import { EndpointFault, exactJson, type ReplyReader, reportedCost, type Target } from '@reins/provider-kit';
 import type { Response, ResponseOutputItem, ResponseStreamEvent } from 'openai/resources/responses/responses';
+import { endingOf, isCommentary } from './finishes.ts';
 
 type Listener = Pick<LlmRequest, 'onText' | 'onThinking'>;
 
@@ -10,9 +11,13 @@ interface Slot {
   item: ResponseOutputItem;
   streamed: string;
   done: boolean;
+  /** What a message's text was passed on as. Commentary is held back until what follows it shows which it is. */
+  shownAs?: 'text' | 'reasoning';
 }
 
 const idOf = (item: ResponseOutputItem) => item.id ?? ('call_id' in item ? item.call_id : undefined);
+
+const holdsCommentary = ({ item }: Slot) => item.type === 'message' && isCommentary(item);
 
 export class ResponsesReader implements ReplyReader {
   readonly #listener: Listener;
@@ -34,14 +39,16 @@ export class ResponsesReader implements ReplyReader {
     switch (event.type) {
       case 'response.output_text.delta':
       case 'response.refusal.delta':
-        if (this.#append('message', event)) this.#listener.onText(event.delta);
+        if (event.delta) this.#show(this.#append('message', event), event.delta);
         break;
       case 'response.reasoning_summary_text.delta':
       case 'response.reasoning_text.delta':
-        if (this.#append('reasoning', event)) this.#listener.onThinking(event.delta);
+        if (!event.delta) break;
+        this.#append('reasoning', event);
+        this.#listener.onThinking(event.delta);
         break;
       case 'response.function_call_arguments.delta':
-        this.#append('function_call', event);
+        if (event.delta) this.#append('function_call', event);
         break;
       case 'response.output_item.added':
         this.#open(event.item, event.output_index);
@@ -66,14 +73,17 @@ export class ResponsesReader implements ReplyReader {
 
   reply(): LlmReply {
     const usage = toUsage(this.#response?.usage);
-    return { content: this.#slots.flatMap(toPart), finish: this.#finishReason(usage), usage };
-  }
-
-  #finishReason(usage: ReportedUsage | undefined): FinishReason {
-    if (this.#response?.incomplete_details?.reason === 'content_filter') return 'content_filter';
+    const ending = endingOf(this.#response ?? {});
     // llama.cpp reports a reply that it cut off as completed.
-    const cut = this.#response?.status === 'incomplete' || (usage?.outputTokens ?? 0) >= this.#maxTokens;
-    return cut ? 'length' : 'stop';
+    if (ending.finish === 'stop' && (usage?.outputTokens ?? 0) >= this.#maxTokens) ending.finish = 'length';
+    const hasCalls = this.#slots.some(({ item }) => item.type === 'function_call');
+    const hasAnswer = this.#slots.some((slot) => slot.shownAs && !holdsCommentary(slot));
+    // A model that has only said what it will do has not finished.
+    if (ending.finish === 'stop' && !hasCalls && !hasAnswer && this.#slots.some(holdsCommentary))
+      ending.finish = 'pause';
+    const commentaryAs = !hasCalls && (hasAnswer || ending.finish === 'pause') ? 'reasoning' : 'text';
+    this.#showCommentary(commentaryAs);
+    return { content: this.#slots.flatMap((slot) => toPart(slot, commentaryAs)), ...ending, usage };
   }
 
   #finish(response: Partial<Response>): void {
@@ -90,6 +100,7 @@ export class ResponsesReader implements ReplyReader {
   }
 
   #open(item: ResponseOutputItem, index: number | undefined): Slot {
+    if (item.type === 'function_call') this.#showCommentary('text');
     const slot = { index, item, streamed: '', done: false };
     this.#slots.push(slot);
     return slot;
@@ -107,18 +118,37 @@ export class ResponsesReader implements ReplyReader {
     slot.done = true;
     if (item.type !== 'message' || slot.streamed) return;
     slot.streamed = textIn(item.content);
-    if (slot.streamed) this.#listener.onText(slot.streamed);
+    if (slot.streamed) this.#show(slot, slot.streamed);
   }
 
-  #append(
-    type: ResponseOutputItem['type'],
-    event: { output_index?: number; item_id?: string; delta: string },
-  ): boolean {
-    if (!event.delta) return false;
+  #show(slot: Slot, delta: string): void {
+    if (!slot.shownAs) {
+      if (holdsCommentary(slot)) return;
+      this.#showCommentary('reasoning');
+      slot.shownAs = 'text';
+    }
+    this.#passOn(slot, delta);
+  }
+
+  /** Commentary before a call is text for the person. Before an answer it is reasoning, so that the answer stands alone. */
+  #showCommentary(shownAs: 'text' | 'reasoning'): void {
+    for (const slot of this.#slots) {
+      if (slot.shownAs || !holdsCommentary(slot)) continue;
+      slot.shownAs = shownAs;
+      if (slot.streamed) this.#passOn(slot, slot.streamed);
+    }
+  }
+
+  #passOn({ shownAs }: Slot, text: string): void {
+    if (shownAs === 'text') this.#listener.onText(text);
+    else this.#listener.onThinking(text);
+  }
+
+  #append(type: ResponseOutputItem['type'], event: { output_index?: number; item_id?: string; delta: string }): Slot {
     const { output_index: index, item_id: id } = event;
     const slot = this.#find(type, index, id) ?? this.#open({ type, id } as ResponseOutputItem, index);
     slot.streamed += event.delta;
-    return true;
+    return slot;
   }
 
   /** By id, by index, or else the latest of its type: servers leave out either, or change the id as they go. */
@@ -139,11 +169,11 @@ function defined(fields: object): JsonObject | undefined {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-function toPart({ item, streamed }: Slot): ReplyPart | [] {
+function toPart({ item, streamed }: Slot, commentaryAs: 'text' | 'reasoning'): ReplyPart | [] {
   switch (item.type) {
     case 'message':
       return {
-        type: 'text',
+        type: isCommentary(item) ? commentaryAs : 'text',
         text: textIn(item.content) || streamed,
         providerData: defined({ id: item.id, phase: item.phase }),
       };
@@ -153,7 +183,10 @@ function toPart({ item, streamed }: Slot): ReplyPart | [] {
         type: 'tool_call',
         providerId,
         name,
-        arguments: item.arguments || streamed,
+        // Some servers send the arguments as an object.
+        arguments:
+          (typeof item.arguments === 'object' && item.arguments ? exactJson(item.arguments) : item.arguments) ||
+          streamed,
         providerData: defined({ id }),
       };
     }
@@ -179,5 +212,6 @@ function toUsage(usage: Response['usage']): ReportedUsage | undefined {
     reasoningTokens: usage.output_tokens_details?.reasoning_tokens ?? 0,
     cacheReadTokens: usage.input_tokens_details?.cached_tokens ?? 0,
     cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens ?? 0,
+    ...reportedCost(usage),
   };
 }

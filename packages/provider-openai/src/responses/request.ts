@@ -1,11 +1,21 @@
-import type { AssistantMessage, ContentPart, ToolMessage, UserMessage } from '@reins/core';
+import {
+  type AssistantMessage,
+  type ContentPart,
+  isRecord,
+  type Json,
+  type JsonObject,
+  type ToolMessage,
+  type UserMessage,
+} from '@reins/core';
 import { dataUrl, type Encoding, joinText, type RequestHead } from '@reins/provider-kit';
 import type {
   ResponseCreateParamsStreaming,
+  ResponseInputImage,
   ResponseInputItem,
-  ResponseOutputMessage,
+  ResponseInputText,
   ResponseReasoningItem,
 } from 'openai/resources/responses/responses';
+import { BREAKPOINT, outputFormat } from '../vendor.ts';
 
 export function fields({ model, system, tools, temperature, quirks }: RequestHead): ResponseCreateParamsStreaming {
   return {
@@ -21,17 +31,29 @@ export function fields({ model, system, tools, temperature, quirks }: RequestHea
   };
 }
 
+export function outputFields(
+  schema: JsonObject,
+  { extraBody }: RequestHead,
+): Pick<ResponseCreateParamsStreaming, 'text'> | undefined {
+  const given = isRecord(extraBody.text) ? extraBody.text : {};
+  const format = given.format ? undefined : outputFormat(schema);
+  return format && { text: { ...given, format: { type: 'json_schema', ...format } } };
+}
+
 export function userItems(
   messages: readonly (ToolMessage | UserMessage)[],
-  { wireId, reminder }: Encoding,
+  { wireId, reminder, breakpoint }: Encoding,
 ): ResponseInputItem[] {
-  const items = messages.map((message): ResponseInputItem => {
-    if (message.role === 'user') return userMessage(message.content);
-    const { callId, content } = message;
-    const output = content.every((part) => part.type === 'text') ? joinText(content) : content.map(inputPart);
-    return { type: 'function_call_output', call_id: wireId(callId), output };
+  const items = messages.map((message, index): ResponseInputItem => {
+    const isMarked = Boolean(breakpoint) && index === messages.length - 1;
+    const { content } = message;
+    if (message.role === 'user') return { type: 'message', role: 'user', content: inputParts(content, isMarked) };
+    const text = content.every((part) => part.type === 'text') ? joinText(content) : undefined;
+    const parts: readonly ContentPart[] = text === undefined ? content : [{ type: 'text', text }];
+    const output = text !== undefined && !isMarked ? text : inputParts(parts, isMarked);
+    return { type: 'function_call_output', call_id: wireId(message.callId), output };
   });
-  if (reminder) items.push(userMessage([{ type: 'text', text: reminder }]));
+  if (reminder) items.push({ type: 'message', role: 'user', content: [{ type: 'input_text', text: reminder }] });
   return items;
 }
 
@@ -41,30 +63,56 @@ export function assistantItems({ content }: AssistantMessage, { wireId, quirks }
   let reasoned = false;
   for (const part of content) {
     const data = part.providerData ?? {};
-    if (part.type === 'reasoning') {
-      reasoned = Boolean(data.encrypted_content) && quirks.reasoning !== 'refused';
-      if (reasoned) items.push({ type: 'reasoning', ...data } as ResponseReasoningItem);
+    // Commentary that came before an answer is stored as reasoning, and goes back as the message that it was.
+    if (part.type === 'reasoning' && !data.phase) {
+      const item = quirks.reasoning === 'refused' ? undefined : reasoningItem(data);
+      reasoned = item !== undefined;
+      if (item) items.push(item);
       continue;
     }
     const id = reasoned && typeof data.id === 'string' ? data.id : undefined;
     if (part.type === 'tool_call') {
       const args = JSON.stringify(part.arguments);
       items.push({ type: 'function_call', id, call_id: wireId(part.id), name: part.name, arguments: args });
-    } else if (id || /\S/.test(part.text)) {
-      const text = [{ type: 'output_text', text: part.text, annotations: [] }];
-      const message = { type: 'message', id, role: 'assistant', status: 'completed', phase: data.phase, content: text };
-      items.push(message as ResponseOutputMessage);
-    }
+    } else if (id || /\S/.test(part.text)) items.push(assistantMessage(part.text, id, data.phase));
   }
   return items;
 }
 
-function userMessage(content: readonly ContentPart[]): ResponseInputItem {
-  return { type: 'message', role: 'user', content: content.map(inputPart) };
+function assistantMessage(text: string, id: string | undefined, storedPhase: Json | undefined): ResponseInputItem {
+  const phase = storedPhase === 'commentary' || storedPhase === 'final_answer' ? storedPhase : undefined;
+  if (!id) return { type: 'message', role: 'assistant', phase, content: text };
+  return {
+    type: 'message',
+    id,
+    role: 'assistant',
+    status: 'completed',
+    phase,
+    content: [{ type: 'output_text', text, annotations: [] }],
+  };
 }
 
-function inputPart(part: ContentPart) {
-  return part.type === 'text'
-    ? ({ type: 'input_text', text: part.text } as const)
-    : ({ type: 'input_image', image_url: dataUrl(part), detail: 'auto' } as const);
+function reasoningItem({ id, summary, content, encrypted_content }: JsonObject): ResponseReasoningItem | undefined {
+  if (typeof id !== 'string' || typeof encrypted_content !== 'string') return undefined;
+  return {
+    type: 'reasoning',
+    id,
+    summary: textsIn(summary).map((text) => ({ type: 'summary_text', text })),
+    content: content ? textsIn(content).map((text) => ({ type: 'reasoning_text', text })) : undefined,
+    encrypted_content,
+  };
+}
+
+function textsIn(parts: Json | undefined): string[] {
+  if (!Array.isArray(parts)) return [];
+  return parts.flatMap((part) => (isRecord(part) && typeof part.text === 'string' ? part.text : []));
+}
+
+function inputParts(content: readonly ContentPart[], isMarked: boolean): (ResponseInputText | ResponseInputImage)[] {
+  return content.map((part, index) => {
+    const prompt_cache_breakpoint = isMarked && index === content.length - 1 ? BREAKPOINT : undefined;
+    return part.type === 'text'
+      ? { type: 'input_text', text: part.text, prompt_cache_breakpoint }
+      : { type: 'input_image', image_url: dataUrl(part), detail: 'auto', prompt_cache_breakpoint };
+  });
 }
