@@ -1,18 +1,31 @@
 import { compileTool } from './compiled-tool.ts';
 import { ConfigError } from './errors.ts';
-import type { AgentOptions } from './options.ts';
+import { isRecord } from './json.ts';
+import { checkMemberNames, checkNumberOption, checkOptionNames, nearestName, withoutNulls } from './option-checks.ts';
+import { AGENT, EXTENSION, LIMIT_MINIMUMS, RUN_ALIASES, RUN_OPTIONS, TRANSPORT } from './option-names.ts';
+import type { AgentOptions, Limits } from './options.ts';
+import type { LlmClient } from './ports/llm-client.ts';
 
 const COMMAND_NAME = /^[a-z][a-z0-9_-]{0,31}$/;
-const LIMITS = ['maxIterations', 'timeoutMs', 'cleanupMs', 'maxSessionTokens', 'approvalTtlMs', 'reserveTokens'];
-const MAY_BE_ZERO = ['cleanupMs', 'reserveTokens', 'maxSessionTokens'];
+const LIMITS = Object.keys(LIMIT_MINIMUMS);
 
-/** Options that core does not know are let through, so that a plugin's project can be spread into them. */
-export function checkOptions(options: AgentOptions): void {
-  const { llmClient, tools = [], commands = [], extensions = [], limits = {}, authorize, sessionId } = options ?? {};
-  if (typeof llmClient?.generate !== 'function')
-    throw new ConfigError('An agent needs an llmClient, such as openaiChat(…).');
-  if (authorize !== undefined && typeof authorize !== 'function')
-    throw new ConfigError('authorize must be a function.');
+/**
+ * Gives the options back without those that are `null`. Names that core does not know are let through, so that a
+ * plugin's project can be spread into them, unless they are near misses.
+ */
+export function checkOptions<Options extends AgentOptions>(given: Options): Options {
+  if (!isRecord(given)) throw new ConfigError('An agent needs an llmClient, such as openaiChat(…).');
+  const options = withoutNulls(given);
+  const { llmClient, tools = [], commands = [], extensions = [], limits, transport, sessionId } = options;
+  checkOptionNames('An agent', options, AGENT.names, { allowOthers: true, aliases: AGENT.aliases });
+  if (limits !== undefined) checkLimits(limits);
+  checkLlmClient(llmClient, limits);
+  for (const name of ['authorize', 'compactionController'] as const) {
+    if (options[name] !== undefined && typeof options[name] !== 'function')
+      throw new ConfigError(`${name} must be a function.`);
+  }
+  if (typeof (options.askUnlessAllowed ?? false) !== 'boolean')
+    throw new ConfigError('askUnlessAllowed must be true or false.');
   if (sessionId !== undefined && (typeof sessionId !== 'string' || !sessionId || !sessionId.isWellFormed())) {
     throw new ConfigError('sessionId must be well-formed text, and not empty.');
   }
@@ -20,18 +33,54 @@ export function checkOptions(options: AgentOptions): void {
   checkNames('commands', commands);
   checkNames('extensions', extensions);
   for (const tool of tools) compileTool(tool);
+  for (const extension of extensions) checkMemberNames(`The extension ${extension.name}`, extension, EXTENSION);
+  if (transport !== undefined) checkMemberNames('The transport', transport, TRANSPORT);
   for (const { name, run } of commands) {
     if (typeof name === 'string' && COMMAND_NAME.test(name) && typeof run === 'function') continue;
     throw new ConfigError(
       `The command ${JSON.stringify(name)} needs a run function and a name like [a-z][a-z0-9_-]{0,31}.`,
     );
   }
-  for (const [name, value] of Object.entries(limits)) {
-    if (!LIMITS.includes(name))
-      throw new ConfigError(`limits.${name} is not a limit. These are: ${LIMITS.join(', ')}.`);
-    checkAmount(`limits.${name}`, value, MAY_BE_ZERO.includes(name) ? 0 : 1);
+  checkNumberOption('maxContextTokens', options.maxContextTokens, { min: 1 });
+  const setLimits = limits && withoutNulls(limits);
+  return setLimits === limits ? options : { ...options, limits: setLimits };
+}
+
+export function checkLlmClient(client: LlmClient, limits: Limits | undefined): void {
+  if (typeof client?.generate !== 'function')
+    throw new ConfigError('An agent needs an llmClient, such as openaiChat(…).');
+  const { price } = client;
+  if (price && ![price.input, price.output, price.cacheRead ?? 0, price.cacheWrite ?? 0].every(isPrice))
+    throw new ConfigError(`The price of ${client.model} needs input and output, in dollars for a million tokens.`);
+  if (limits?.maxSessionCostUsd != null && !price) {
+    throw new ConfigError(
+      `limits.maxSessionCostUsd needs a price for ${client.model}, and for each of its fallbacks. Give the client price: { input, output }.`,
+    );
   }
-  checkAmount('maxContextTokens', options.maxContextTokens, 1);
+}
+
+const isPrice = (dollars: number) => Number.isFinite(dollars) && dollars >= 0;
+
+/** Gives the options of one of the agent's methods back without those that are `null`. */
+export function checkRunOptions<Options extends object>(
+  method: keyof typeof RUN_OPTIONS,
+  given: Options | null | undefined,
+): Options {
+  if (given == null) return {} as Options;
+  checkOptionNames(`${method}()`, given, RUN_OPTIONS[method], { allowOthers: true, aliases: RUN_ALIASES });
+  return withoutNulls(given);
+}
+
+function checkLimits(limits: Limits): void {
+  if (!isRecord(limits)) throw new ConfigError(`limits must be an object with any of: ${LIMITS.join(', ')}.`);
+  for (const [name, value] of Object.entries(limits)) {
+    if (!LIMITS.includes(name)) {
+      const meant = nearestName(name, LIMITS);
+      const hint = meant ? ` Did you mean ${meant}?` : '';
+      throw new ConfigError(`limits.${name} is not a limit. These are: ${LIMITS.join(', ')}.${hint}`);
+    }
+    checkNumberOption(`limits.${name}`, value, { min: LIMIT_MINIMUMS[name as keyof Limits] });
+  }
 }
 
 function checkNames(option: string, items: readonly { name: string }[]): void {
@@ -43,9 +92,4 @@ function checkNames(option: string, items: readonly { name: string }[]): void {
     }
     seen.add(item.name);
   }
-}
-
-function checkAmount(name: string, value: unknown, least: number): void {
-  if (value === undefined || (typeof value === 'number' && value >= least)) return;
-  throw new ConfigError(`${name} must be a number of ${least} or more, not ${String(value)}.`);
 }

@@ -1,4 +1,6 @@
 import { ConfigError } from './errors.ts';
+import { checkMemberNames, nearestName } from './option-checks.ts';
+import { TOOL } from './option-names.ts';
 import type { ToolSpec } from './ports/llm-client.ts';
 import { type CompiledSchema, compileSchema } from './schema.ts';
 import { sendable } from './text.ts';
@@ -13,8 +15,7 @@ export interface CompiledTool {
 }
 
 const TOOL_NAME = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
-const FLAGS = ['sideEffect', 'needsApproval', 'idempotent', 'sequential'] as const;
-const stemOf = (name: string) => name.toLowerCase().replace(/[-_s]/g, '');
+const FLAGS = ['sideEffect', 'needsApproval', 'idempotent', 'sequential', 'untrusted'] as const;
 
 // Thousands of agents share one tool, and so one validator.
 const compiled = new WeakMap<Tool, CompiledTool>();
@@ -46,10 +47,11 @@ function checkShape(tool: Tool): void {
   }
   // Plain objects get no type check, and a write whose flag is misspelt would run as a read, unasked.
   for (const key of Object.keys(tool)) {
-    const meant = FLAGS.find((flag) => flag !== key && stemOf(flag) === stemOf(key));
+    const meant = !TOOL.names.includes(key) && nearestName(key, FLAGS);
     if (meant) throw new ConfigError(`The tool ${tool.name}: ${key} is spelt ${meant}.`);
   }
-  if (tool.timeoutMs !== undefined && !(tool.timeoutMs > 0)) {
+  checkMemberNames(`The tool ${tool.name}`, tool, TOOL);
+  if (tool.timeoutMs != null && !(tool.timeoutMs > 0)) {
     throw new ConfigError(`The tool ${tool.name}: timeoutMs must be a positive number.`);
   }
 }

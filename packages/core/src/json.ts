@@ -1,11 +1,15 @@
+/** A value that JSON can hold. */
 export type Json = string | number | boolean | null | Json[] | JsonObject;
+/** An object that JSON can hold. */
 export type JsonObject = { [key: string]: Json };
+/** A value, or a promise of it. */
 export type Awaitable<T> = T | Promise<T>;
 
 /** What the host has not typed: a run's context, or the arguments of a tool with a plain JSON Schema. */
 // biome-ignore lint/suspicious/noExplicitAny: the host knows these shapes, and core cannot
 export type Untyped = any;
 
+/** Whether a value is an object, and neither `null` nor an array. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -15,12 +19,13 @@ export function copyJson<T>(value: T): T {
   return value === undefined ? value : JSON.parse(stringify(value));
 }
 
-/** `JSON.stringify`, which here takes a bigint too, and does not show a Set or a Map as empty. */
+/** `JSON.stringify`, except that a bigint, NaN or Infinity becomes text, and a Set or a Map does not look empty. */
 export function stringify(value: unknown): string {
   return JSON.stringify(value, (_key, item) => {
     if (item instanceof Set) return [...item];
     if (item instanceof Map) return Object.fromEntries(item);
-    return typeof item === 'bigint' ? item.toString() : item;
+    const isInexpressible = typeof item === 'bigint' || (typeof item === 'number' && !Number.isFinite(item));
+    return isInexpressible ? String(item) : item;
   });
 }
 

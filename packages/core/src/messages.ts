@@ -1,55 +1,76 @@
 import type { JsonObject } from './json.ts';
 
 interface Part {
-  /** Opaque to core: signatures, encrypted reasoning, item ids. It returns only to the message's `origin`. */
+  /** Data that the provider wants back, such as a signature. It returns only to the message's `origin`. */
   providerData?: JsonObject;
 }
 
+/** Text in a message. */
 export interface TextPart extends Part {
+  /** The kind of part. */
   type: 'text';
+  /** The text itself. */
   text: string;
 }
 
+/** An image in a message. */
 export interface ImagePart extends Part {
+  /** The kind of part. */
   type: 'image';
+  /** The image's format, such as `image/png`. */
   mediaType: string;
-  /** Base64, with no `data:` prefix. */
+  /** The image as Base64, with no `data:` prefix. */
   data: string;
 }
 
+/** A model's thinking. */
 export interface ReasoningPart extends Part {
+  /** The kind of part. */
   type: 'reasoning';
+  /** The thinking, as far as the provider shows it. */
   text: string;
 }
 
+/** A model's call of a tool. */
 export interface ToolCallPart extends Part {
+  /** The kind of part. */
   type: 'tool_call';
-  /** Ours: unique, and made of `[A-Za-z0-9_]`. */
+  /** The call's id in Reins. It is unique, and made of `[A-Za-z0-9_]`. */
   id: string;
   /** The provider's id for the call. It may be missing, or repeat. */
   providerId?: string;
+  /** The name of the tool. */
   name: string;
+  /** The arguments, as the model wrote them. */
   arguments: JsonObject;
   /** Why the model's arguments could not be read. `arguments` is then empty, and the call never runs. */
   invalidArguments?: string;
 }
 
+/** A part of a request or of a tool's result. */
 export type ContentPart = TextPart | ImagePart;
+/** A part of a model's reply. */
 export type AssistantPart = TextPart | ReasoningPart | ToolCallPart;
 
+/** A message to the model, from a person or from Reins. */
 export interface UserMessage {
+  /** Who the message is from. */
   role: 'user';
+  /** The text and images. */
   content: ContentPart[];
   /** Text that rides along for the model, such as the date. Clients get it as a last text part. */
   note?: string;
-  /** Written by the runtime and not by a person: a summary, or news of a write. */
+  /** Set on a message that Reins wrote and no person did, such as a summary or news of a write. */
   synthetic?: true;
   /** The name of the extension whose stored reminder this is. Such a message is `synthetic` too. */
   reminder?: string;
 }
 
+/** A model's reply. */
 export interface AssistantMessage {
+  /** Who the message is from. */
   role: 'assistant';
+  /** The text, reasoning and calls. */
   content: AssistantPart[];
   /** The `origin` of the client that made it. */
   origin?: string;
@@ -59,16 +80,25 @@ export interface AssistantMessage {
   boundTo?: string;
 }
 
+/** The result of a tool call. */
 export interface ToolMessage {
+  /** Who the message is from. */
   role: 'tool';
+  /** The id of the call. */
   callId: string;
+  /** The name of the tool. */
   name: string;
+  /** What the model reads. */
   content: ContentPart[];
+  /** Whether the call ended in any other way than success. */
   isError: boolean;
 }
 
+/** One message of a conversation. */
 export type Message = UserMessage | AssistantMessage | ToolMessage;
+/** A message that a new session begins with. Its content may be plain text. */
 export type InitialMessage = Message | { role: 'user' | 'assistant'; content: string };
+/** A request: text, or a list of text and images. */
 export type Input = string | readonly ContentPart[];
 
 /** The text parts of a message's content, joined. */

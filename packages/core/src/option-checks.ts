@@ -35,7 +35,32 @@ export function checkOptionNames(
   }
 }
 
-export function misspelt(owner: string, key: string, meant: string): ConfigError {
+/** The members of an object that a host implements. `data` are those that need not be functions. */
+export interface Members {
+  names: readonly string[];
+  data: readonly string[];
+  aliases: Readonly<Record<string, string>>;
+}
+
+/**
+ * Refuses near misses in a tool, an extension or a transport. Such an object may have state and methods of its own, so
+ * only a function can be a misspelt hook: `closed: false` is no slip for `close`.
+ */
+export function checkMemberNames(owner: string, object: object, { names, data, aliases }: Members): void {
+  if (Object(object) !== object) throw new ConfigError(`${owner} must be an object.`);
+  // A class keeps its methods on its prototypes, the last of which is `Object`'s own.
+  for (let layer = object; layer === object || Object.getPrototypeOf(layer ?? Object.prototype); ) {
+    for (const key of Object.getOwnPropertyNames(layer)) {
+      if (names.includes(key) || key === 'constructor') continue;
+      const { value } = Object.getOwnPropertyDescriptor(layer, key) as PropertyDescriptor;
+      const meant = value != null && nearestName(key, typeof value === 'function' ? names : data, aliases);
+      if (meant && Reflect.get(object, meant) == null) throw misspelt(owner, key, meant);
+    }
+    layer = Object.getPrototypeOf(layer);
+  }
+}
+
+function misspelt(owner: string, key: string, meant: string): ConfigError {
   return new ConfigError(`${owner} has no option ${key}. Did you mean ${meant}?`);
 }
 

@@ -1,4 +1,4 @@
-import { callsOf, type Message, type ToolMessage, textOf } from '../messages.ts';
+import { callsOf, isReminder, type Message, type ToolMessage, textOf } from '../messages.ts';
 import type { CompactionKind } from '../ports/compaction.ts';
 import type { Conversation } from '../session/entries.ts';
 import { clipResult } from '../session/fold.ts';
@@ -19,17 +19,26 @@ export interface Cut {
 }
 
 /** `room` is what the window has left for messages. No cut separates a call from its result. */
-export function planCut({ messages, turn }: Conversation, kind: CompactionKind, room: number): Cut {
+export function planCut({ messages: all, turn }: Conversation, kind: CompactionKind, room: number): Cut {
+  // Stored reminders are neither summarised nor kept: those that still hold are stored again before the next request.
+  const indexes = [...all.keys()].filter((index) => !isReminder(all[index] as Message));
+  const messages = indexes.map((index) => all[index] as Message);
   const newestRequest = messages.findLastIndex((message) => message.role === 'user' && !message.synthetic);
-  const request = turn?.request ?? newestRequest;
+  const request = turn ? indexes.indexOf(turn.request) : newestRequest;
   const from = firstKept(messages, kind, room, request);
-  const isKept = (index: number) => index >= from || index === request || index === newestRequest;
-  const kept = messages.filter((_, index) => isKept(index));
-  const dropped = messages.filter((_, index) => !isKept(index));
-  const clipped = resultsToClip(kept, kind);
+  const isKept = (_: unknown, index: number) => index >= from || index === request || index === newestRequest;
+  const dropped = messages.filter((message, index) => !isKept(message, index));
+  const clipped = resultsToClip(messages.filter(isKept), kind);
   const afterClipping = clipped.map((result) => clipResult(result, CLIPPED_RESULT_LENGTH));
-  const savedTokens = estimateMessages([...dropped, ...clipped]) - estimateMessages(afterClipping);
-  return { keep: [...messages.keys()].filter(isKept), dropped, clipped, savedTokens };
+  const outdated = dropped.length ? outdatedReminders(all) : [];
+  const savedTokens = estimateMessages([...dropped, ...outdated, ...clipped]) - estimateMessages(afterClipping);
+  return { keep: indexes.filter(isKept), dropped, clipped, savedTokens };
+}
+
+function outdatedReminders(messages: readonly Message[]): Message[] {
+  const reminders = messages.filter((message) => message.role === 'user').filter(isReminder);
+  const latest = new Map(reminders.map((message) => [message.reminder, message]));
+  return reminders.filter((message) => latest.get(message.reminder) !== message);
 }
 
 function firstKept(messages: readonly Message[], kind: CompactionKind, room: number, request: number): number {

@@ -2,9 +2,11 @@ import { ModelError } from '../errors.ts';
 import type { UserMessage } from '../messages.ts';
 import type { Turn } from '../turn.ts';
 import { compact } from './compaction.ts';
-import { estimateFrame, estimateMessages, estimatePrompt, type Frame, windowOf } from './estimate.ts';
-import { callModel, discardText, type Reply } from './model-call.ts';
-import { frameOf, reminderOf } from './prompt.ts';
+import { estimateFrame, estimateMessages, estimatePrompt, type Frame, learnWindow, windowOf } from './estimate.ts';
+import { callModel, type Reply } from './model-call.ts';
+import { frameOf } from './prompt.ts';
+import { collectReminders, reminderUpdates } from './reminders.ts';
+import { discardText } from './reply-stream.ts';
 
 const CLIP_AT = 0.55;
 const SUMMARIZE_AT = 0.8;
@@ -28,11 +30,16 @@ export function refuseOversizedRequest(turn: Turn, request: UserMessage): void {
 
 /** The model's next reply, after whatever it takes to make the conversation fit. */
 export async function requestReply(turn: Turn): Promise<Reply> {
-  const frame = { ...frameOf(turn), reminder: await reminderOf(turn) };
+  const last = turn.conversation.messages.at(-1);
+  // Anything after a paused reply would be a new request, and the model would not continue.
+  const reminders = last?.role === 'assistant' && last.paused ? undefined : await collectReminders(turn);
+  const frame = { ...frameOf(turn), reminder: reminders?.trailing };
   await compactAtThreshold(turn, frame);
   const remedies = OVERFLOW_REMEDIES.values();
   let trustsEstimate = true;
   for (;;) {
+    const updates = reminders && reminderUpdates(turn.conversation.messages, reminders);
+    if (updates?.length) await turn.commit(...updates);
     const estimatedTokens = estimatePrompt(turn.conversation, frame, turn.client);
     const { window } = windowOf(turn.runtime, turn.client);
     const isSent: boolean = !trustsEstimate || estimatedTokens <= window;
@@ -43,10 +50,11 @@ export async function requestReply(turn: Turn): Promise<Reply> {
         purpose: 'reply',
         messages: turn.conversation.messages,
         estimatedTokens,
+        outputSchema: turn.outputSchema?.json,
       });
     } catch (error) {
       if (!(error instanceof ModelError) || error.code !== 'context_window_exceeded') throw error;
-      if (error.contextWindow) turn.runtime.statedWindow = { origin: turn.client.origin, tokens: error.contextWindow };
+      learnWindow(turn.runtime, turn.client.origin, error.contextWindow);
       discardText(turn);
       const status = await relieveOverflow(turn, frame, remedies);
       // A host that will not have it compacted gets the provider's own answer, not our estimate.

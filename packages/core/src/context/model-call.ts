@@ -2,21 +2,22 @@ import { errorMessage, ReinsError } from '../errors.ts';
 import { parseArguments } from '../gate/arguments.ts';
 import { newId } from '../ids.ts';
 import type { AssistantMessage, AssistantPart } from '../messages.ts';
-import type { ModelCallInfo } from '../ports/extension.ts';
-import type { FinishReason, LlmClient, LlmReply, LlmRequest, ReplyPart } from '../ports/llm-client.ts';
+import type { FinishReason, ReplyPart } from '../ports/llm-client.ts';
 import type { EntryBody } from '../session/entries.ts';
 import { repairName } from '../toolset.ts';
 import type { Turn } from '../turn.ts';
 import type { ReportedUsage } from '../usage.ts';
-import { outgoingMessages } from './outgoing.ts';
+import { charge, chargeUnreported, checkBudgets, pricedUsage } from './charges.ts';
+import { estimateText, learnWindow } from './estimate.ts';
+import { type Prompt, ReplyStream } from './reply-stream.ts';
 
-export interface Prompt extends Pick<ModelCallInfo, 'purpose' | 'system' | 'tools' | 'messages' | 'estimatedTokens'> {
-  reminder?: string;
-}
+const MOST_CALLS_IN_A_REPLY = 5000;
 
 export interface Reply {
   message: AssistantMessage;
   finish: FinishReason;
+  /** The provider's words for a refusal, or for a finish that the client did not know. */
+  detail: string | undefined;
   usage: ReportedUsage | undefined;
   /** What it cost, for the caller to journal with whatever it makes of the reply. */
   charges: EntryBody[];
@@ -25,33 +26,46 @@ export interface Reply {
 /** One request to the model, with its budget, its events and its cost. */
 export async function callModel(turn: Turn, prompt: Prompt): Promise<Reply> {
   const { client } = turn;
-  const { model, provider } = client;
   const { purpose, estimatedTokens } = prompt;
-  checkBudget(turn);
+  checkBudgets(turn);
   for (const extension of turn.runtime.extensions) {
     if (extension.beforeModelCall)
-      await turn.wait(extension.beforeModelCall({ ...turn.info, ...prompt, model }, turn.session));
+      await turn.wait(extension.beforeModelCall({ ...turn.info, ...prompt, model: client.model }, turn.session));
   }
   turn.signal.throwIfAborted();
   for (const counted of turn.lineage()) counted.modelCalls++;
-  turn.emit({ type: 'model_call_started', provider, model, purpose, estimatedTokens });
+  turn.emit({ type: 'model_call_started', provider: client.provider, model: client.model, purpose, estimatedTokens });
 
   const stream = new ReplyStream(turn, prompt, client);
+  let isCharged = false;
   try {
-    const { content, finish, usage: reported } = await turn.wait(client.generate(stream.request));
-    const usage = isCounted(reported) ? reported : undefined;
-    const message: AssistantMessage = {
-      role: 'assistant',
-      content: content.flatMap((part) => adoptPart(turn, part)),
-      origin: client.origin,
-    };
-    const { durationMs, firstTokenMs } = stream;
-    turn.emit({ type: 'model_call_completed', model, purpose, message, finish, usage, durationMs, firstTokenMs });
-    return { message, finish, usage, charges: [...stream.charges, turn.charge(model, usage)] };
+    const reply = await turn.wait(client.generate(stream.requestFor(client)));
+    const answeredBy = reply.answeredBy ?? stream.client;
+    const { provider, model, origin } = answeredBy;
+    const usage = pricedUsage(reply.usage, answeredBy);
+    stream.charges.push(
+      usage ? charge(turn, model, usage) : chargeUnreported(turn, answeredBy, estimateUsage(prompt, reply.content)),
+    );
+    isCharged = true;
+    learnWindow(turn.runtime, origin, reply.contextWindow);
+
+    const message = adoptReply(turn, reply.content, origin, stream.digest);
+    const { finish, detail } = reply;
+    const { durationMs, firstTokenMs, charges } = stream;
+    const timing = { durationMs, firstTokenMs };
+    turn.emit({ type: 'model_call_completed', provider, model, purpose, message, finish, usage, ...timing });
+    return { message, finish, detail, usage, charges };
   } catch (error) {
     const code = turn.signal.aborted ? 'cancelled' : error instanceof ReinsError ? error.code : 'internal_error';
-    turn.emit({ type: 'model_call_failed', model, code, message: errorMessage(error), durationMs: stream.durationMs });
-    if (turn.signal.aborted || stream.hasBegun) stream.chargeEstimate();
+    const { durationMs } = stream;
+    turn.emit({
+      type: 'model_call_failed',
+      model: stream.client.model,
+      code,
+      message: errorMessage(error),
+      durationMs,
+    });
+    if (!isCharged) stream.chargeFailure(code);
     if (stream.charges.length) await turn.commit(...stream.charges);
     throw error;
   } finally {
@@ -59,20 +73,24 @@ export async function callModel(turn: Turn, prompt: Prompt): Promise<Reply> {
   }
 }
 
-function checkBudget({ runtime }: Turn): void {
-  const { maxSessionTokens } = runtime.limits;
-  if (maxSessionTokens === undefined) return;
-  const { usage, estimatedTokens, hasUnreportedUsage } = runtime.journal.state;
-  const spent = usage.inputTokens + usage.outputTokens + estimatedTokens;
-  if (!hasUnreportedUsage && spent < maxSessionTokens) return;
-  const message = hasUnreportedUsage
-    ? 'The provider did not report its usage, so limits.maxSessionTokens cannot be kept. Remove the limit, or use a provider that reports usage.'
-    : `The session has used ${spent} of its ${maxSessionTokens} tokens. Start a new session, or raise limits.maxSessionTokens.`;
-  throw new ReinsError('token_budget_exceeded', message);
+function estimateUsage({ estimatedTokens }: Prompt, parts: ReplyPart[]): ReportedUsage {
+  const written = parts.map((part) => (part.type === 'tool_call' ? part.arguments : part.text)).join('');
+  return { inputTokens: estimatedTokens, outputTokens: estimateText(written) };
 }
 
-function isCounted(usage: LlmReply['usage']): usage is ReportedUsage {
-  return usage !== undefined && usage?.inputTokens >= 0 && usage.outputTokens >= 0;
+function adoptReply(turn: Turn, parts: ReplyPart[], origin: string, digest: string | undefined): AssistantMessage {
+  const calls = parts.reduce((count, part) => count + Number(part.type === 'tool_call'), 0);
+  if (calls > MOST_CALLS_IN_A_REPLY) {
+    const message = `The model made ${calls} calls in one reply, and the limit is ${MOST_CALLS_IN_A_REPLY}. None of them ran. Ask for less at a time.`;
+    throw new ReinsError('too_many_calls', message);
+  }
+  const message: AssistantMessage = {
+    role: 'assistant',
+    content: parts.flatMap((part) => adoptPart(turn, part)),
+    origin,
+  };
+  if (digest && parts.some((part) => part.type === 'reasoning' && part.providerData)) message.boundTo = digest;
+  return message;
 }
 
 function adoptPart(turn: Turn, part: ReplyPart): AssistantPart | [] {
@@ -80,78 +98,4 @@ function adoptPart(turn: Turn, part: ReplyPart): AssistantPart | [] {
   if (part.type !== 'tool_call') return typeof part.text === 'string' ? part : [];
   const name = turn.toolset ? repairName(part.name, turn.toolset) : part.name;
   return { ...part, id: newId('call'), name, ...parseArguments(part.arguments) };
-}
-
-/** Passes a reply's deltas on while it is wanted, and keeps track of attempts that were thrown away. */
-class ReplyStream {
-  readonly request: LlmRequest;
-  readonly charges: EntryBody[] = [];
-  isOpen = true;
-  firstTokenMs: number | undefined;
-  readonly #turn: Turn;
-  readonly #prompt: Prompt;
-  readonly #model: string;
-  readonly #startedAt = performance.now();
-  #characters = 0;
-
-  constructor(turn: Turn, prompt: Prompt, client: LlmClient) {
-    this.#turn = turn;
-    this.#prompt = prompt;
-    this.#model = client.model;
-    const { runtime, signal, isWatched, options } = turn;
-    const { outgoing, memo } = turn.cachesFor(client);
-    const isShown = prompt.purpose === 'reply';
-    this.request = {
-      system: prompt.system,
-      messages: outgoingMessages(prompt.messages, client.origin, outgoing),
-      reminder: prompt.reminder,
-      tools: prompt.tools,
-      signal,
-      memo,
-      onText: (text) => {
-        if (!this.#accepts(text) || !isShown) return;
-        turn.text = turn.hasUnsavedText ? turn.text + text : text;
-        turn.hasUnsavedText = true;
-        if (options.onText) runtime.shielded('onText', () => options.onText?.(text));
-        if (isWatched) turn.emit({ type: 'text_delta', text });
-      },
-      onThinking: (text) => {
-        if (this.#accepts(text) && isShown && isWatched) turn.emit({ type: 'thinking_delta', text });
-      },
-      onRetry: ({ attempt, delayMs, code, message }) => {
-        if (!this.isOpen) return;
-        if (this.hasBegun) this.chargeEstimate();
-        discardText(turn);
-        turn.emit({ type: 'model_call_retried', attempt, delayMs, code, message });
-      },
-    };
-  }
-
-  get durationMs(): number {
-    return performance.now() - this.#startedAt;
-  }
-
-  get hasBegun(): boolean {
-    return this.#characters > 0;
-  }
-
-  chargeEstimate(): void {
-    const estimate = this.#prompt.estimatedTokens + Math.ceil(this.#characters / 4);
-    this.charges.push(this.#turn.charge(this.#model, undefined, estimate));
-    this.#characters = 0;
-  }
-
-  #accepts(delta: string): boolean {
-    if (!delta || !this.isOpen || this.#turn.signal.aborted) return false;
-    this.firstTokenMs ??= this.durationMs;
-    this.#characters += delta.length;
-    return true;
-  }
-}
-
-export function discardText(turn: Turn): void {
-  if (!turn.hasUnsavedText) return;
-  turn.text = '';
-  turn.hasUnsavedText = false;
-  turn.runtime.shielded('onTextReset', () => turn.options.onTextReset?.());
 }

@@ -2,7 +2,9 @@ import {
   type AssistantMessage,
   type AssistantPart,
   type ContentPart,
+  callsOf,
   type Message,
+  syntheticMessage,
   type ToolCallPart,
   type ToolMessage,
   textContent,
@@ -11,6 +13,7 @@ import { sendable } from '../text.ts';
 
 // Providers refuse a body of about 32 MB, whatever its tokens.
 const MOST_IMAGE_BYTES = 20 * 1024 * 1024;
+const GO_ON = syntheticMessage('Go on from where you stopped.');
 const UNSAFE_IN_A_NAME = /[^\w-]/g;
 
 /**
@@ -24,14 +27,28 @@ export function outgoingMessages(
 ): Message[] {
   const messages: Message[] = [];
   let imageBytes = 0;
+  let reply: Message | undefined;
+  let callNames: Map<string, string> | undefined;
   for (const message of stored) {
     let copy = cache.get(message);
     if (!copy) {
       copy = message.role === 'assistant' ? outgoingReply(message, origin) : outgoingContent(message);
+      if (copy.role === 'tool' && reply) {
+        // The journal names the tool that really ran. Providers that pair by name need the one that the model called.
+        callNames ??= new Map(callsOf(reply).map(({ id, name }) => [id, name]));
+        const name = callNames.get(copy.callId) ?? copy.name;
+        if (name !== copy.name) copy = { ...copy, name };
+      }
       cache.set(message, copy);
+    }
+    if (copy.role === 'assistant') {
+      reply = copy;
+      callNames = undefined;
     }
     for (const part of copy.content) if (part.type === 'image') imageBytes += part.data.length;
     if (copy.content.length || copy.role === 'tool') messages.push(copy);
+    // Only the model that paused takes a request that ends with its own words.
+    if (copy.role === 'assistant' && copy.paused && copy.origin !== origin) messages.push(GO_ON);
   }
   if (imageBytes > MOST_IMAGE_BYTES) dropOldestImages(messages, imageBytes);
   return isPaired(messages) ? messages : paired(messages);

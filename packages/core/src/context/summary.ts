@@ -1,5 +1,5 @@
 import { ModelError, ReinsError } from '../errors.ts';
-import { type Message, textContent, textOf } from '../messages.ts';
+import { isReminder, type Message, textContent, textOf } from '../messages.ts';
 import { clipText } from '../text.ts';
 import type { Turn } from '../turn.ts';
 import { estimateText, windowOf } from './estimate.ts';
@@ -47,7 +47,8 @@ function clipToTokens(text: string, tokens: number): string {
 export async function writeSummary(turn: Turn, messages: readonly Message[]): Promise<string> {
   const { summaryInputBudget, maxSummaryTokens } = summaryBudget(turn);
   const system = instructions(maxSummaryTokens);
-  let transcript = clipToTokens(messages.map(transcriptLine).join('\n\n'), summaryInputBudget);
+  const lines = messages.filter((message) => !isReminder(message)).map(transcriptLine);
+  let transcript = clipToTokens(lines.join('\n\n'), summaryInputBudget);
   for (let attempt = 1; ; attempt++) {
     const content = textContent(`<transcript>\n${transcript}\n</transcript>\nWrite the summary now.`);
     const estimatedTokens = estimateText(system) + estimateText(transcript);

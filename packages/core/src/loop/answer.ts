@@ -1,48 +1,68 @@
+import { outputInstructions, parseAnswer } from '../context/structured-answer.ts';
 import { COMPLETED, failed } from '../endings.ts';
-import { errorMessage } from '../errors.ts';
-import { syntheticMessage } from '../messages.ts';
+import { type Message, syntheticMessage, textOf } from '../messages.ts';
 import type { Ending } from '../result.ts';
-import type { Checked, CompiledSchema } from '../schema.ts';
 import type { Turn } from '../turn.ts';
+import { isCallAsText } from './call-markup.ts';
 
 const MOST_CORRECTIONS = 2;
-const FENCE = '```';
 
-export function outputInstructions(schema: CompiledSchema): string {
-  return `Give your final answer as one JSON value and nothing else. It must fit this JSON Schema: ${JSON.stringify(schema.json)}`;
+interface Rejection {
+  /** What the model is told. */
+  correction: string;
+  /** What the host is told, when the model has had its tries. */
+  error: string;
 }
 
-function withoutFence(text: string): string {
-  const trimmed = text.trim();
-  if (!trimmed.startsWith(FENCE) || !trimmed.endsWith(FENCE)) return trimmed;
-  return trimmed.slice(FENCE.length, -FENCE.length).replace(/^json/i, '');
+const CALL_AS_TEXT: Rejection = {
+  correction:
+    'You wrote a tool call as text, so nothing ran. Make a real tool call, or answer in plain words without the markup.',
+  error:
+    "The model keeps writing its tool calls as text. Turn on the server's tool-call parser for this model, or use another model.",
+};
+
+/** The text of the paused replies that end just before `end`, which the reply at `end` continues. */
+export function pausedText(messages: readonly Message[], end = messages.length): string {
+  let text = '';
+  for (let index = end - 1; index >= 0; index--) {
+    const message = messages[index];
+    if (message?.role !== 'assistant' || !message.paused) break;
+    text = textOf(message.content) + text;
+  }
+  return text;
 }
 
-export async function parseAnswer(schema: CompiledSchema, text: string): Promise<Checked> {
-  try {
-    return await schema.check(JSON.parse(withoutFence(text)));
-  } catch (error) {
-    return { problem: errorMessage(error) };
-  }
-}
-
-/** Ends the turn with this answer, unless it does not fit the run's schema and the model gets another try. */
-export async function concludeAnswer(turn: Turn, text: string, rejectedBefore: number): Promise<Ending | undefined> {
-  turn.text = text;
-  if (!turn.outputSchema) return COMPLETED;
-  const checked = await turn.wait(parseAnswer(turn.outputSchema, text));
-  if (checked.problem === undefined) {
-    turn.parsed = checked.value;
-    return COMPLETED;
-  }
-  if (rejectedBefore >= MOST_CORRECTIONS) {
-    return failed(
-      'invalid_output',
-      `The answer does not fit the output schema: ${checked.problem}. Simplify the schema, or use another model.`,
-    );
-  }
-  const correction = `That answer is invalid: ${checked.problem}. ${outputInstructions(turn.outputSchema)}`;
-  await turn.commit({ type: 'message', message: syntheticMessage(correction) });
+/** Ends the turn with the conversation's last reply, unless that cannot be the answer and the model gets another try. */
+export async function concludeAnswer(turn: Turn, rejectedBefore: number): Promise<Ending | undefined> {
+  const { messages } = turn.conversation;
+  turn.text = pausedText(messages, messages.length - 1) + textOf(messages.at(-1)?.content ?? []);
+  const rejection = turn.outputSchema ? await checkAgainstSchema(turn) : checkForMarkup(turn);
+  if (!rejection) return COMPLETED;
+  if (rejectedBefore >= MOST_CORRECTIONS) return failed('invalid_output', rejection.error);
+  await turn.commit({ type: 'message', message: syntheticMessage(rejection.correction) });
   turn.runtime.shielded('onTextReset', () => turn.options.onTextReset?.());
   return undefined;
+}
+
+function checkForMarkup({ text, toolset }: Turn): Rejection | undefined {
+  if (!toolset?.specs.length) return undefined;
+  return isCallAsText(text, (name) => toolset.specs.some((spec) => spec.name === name)) ? CALL_AS_TEXT : undefined;
+}
+
+async function checkAgainstSchema(turn: Turn): Promise<Rejection | undefined> {
+  const schema = turn.outputSchema as NonNullable<Turn['outputSchema']>;
+  const markup = checkForMarkup(turn);
+  // A host may well ask for a value that looks like a call, but the JSON inside a call's markup is not the answer.
+  if (markup && !turn.text.trimStart().startsWith('{')) return markup;
+  const checked = await turn.wait(parseAnswer(schema, turn.text));
+  if (checked.problem === undefined) {
+    turn.parsed = checked.value;
+    return undefined;
+  }
+  return (
+    markup ?? {
+      correction: `That answer is invalid: ${checked.problem}. ${outputInstructions(schema)}`,
+      error: `The answer does not fit the output schema: ${checked.problem}. Simplify the schema, or use another model.`,
+    }
+  );
 }

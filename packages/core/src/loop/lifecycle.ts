@@ -2,6 +2,7 @@ import { leftOpen, recordResults } from '../calls/results.ts';
 import { strandedAsUnknown } from '../calls/write-records.ts';
 import { recoverWrites } from '../calls/writes.ts';
 import { refuseOversizedRequest } from '../context/fitting.ts';
+import { outputInstructions, parseAnswer } from '../context/structured-answer.ts';
 import {
   CLEANUP_PENDING,
   endingOfAbort,
@@ -20,7 +21,6 @@ import type { Ending, RunResult } from '../result.ts';
 import type { EntryBody, TurnRecord } from '../session/entries.ts';
 import type { Turn } from '../turn.ts';
 import { onAbort, settlesWithin } from '../waiting.ts';
-import { outputInstructions, parseAnswer } from './answer.ts';
 import { isSteered, runLoop, takeInbox } from './loop.ts';
 
 /** With no input, the latest turn is carried on. */

@@ -2,12 +2,23 @@ import { recordResults, skipped } from '../calls/results.ts';
 import { runCalls } from '../calls/run-calls.ts';
 import { requestReply } from '../context/fitting.ts';
 import type { Reply } from '../context/model-call.ts';
-import { CONTENT_FILTERED, DOOM_LOOP, LENGTH_TRUNCATED, MAX_ITERATIONS, NO_OUTPUT, WRITE_UNKNOWN } from '../endings.ts';
+import {
+  CONTENT_FILTERED,
+  DOOM_LOOP,
+  LENGTH_TRUNCATED,
+  MAX_ITERATIONS,
+  NO_OUTPUT,
+  UNKNOWN_FINISH,
+  WRITE_UNKNOWN,
+} from '../endings.ts';
 import { callsOf, openCalls, syntheticMessage, textContent, textOf } from '../messages.ts';
 import type { Ending } from '../result.ts';
 import type { EntryBody } from '../session/entries.ts';
+import { clipText } from '../text.ts';
 import type { Turn } from '../turn.ts';
-import { concludeAnswer } from './answer.ts';
+import { concludeAnswer, pausedText } from './answer.ts';
+
+const LONGEST_DETAIL = 1000;
 
 /** The loop. Each round reads what to do next from the journal, so a new turn and a resumed one are the same here. */
 export async function runLoop(turn: Turn): Promise<Ending> {
@@ -20,8 +31,8 @@ export async function runLoop(turn: Turn): Promise<Ending> {
     if (turn.hasUnknownWrite) return WRITE_UNKNOWN;
 
     const last = turn.conversation.messages.at(-1);
-    if (last?.role === 'assistant' && !calls.length && !isSteered(turn)) {
-      const ending = await concludeAnswer(turn, textOf(last.content), rejectedAnswers++);
+    if (last?.role === 'assistant' && !last.paused && !calls.length && !isSteered(turn)) {
+      const ending = await concludeAnswer(turn, rejectedAnswers++);
       if (ending) return ending;
     }
     turn.signal.throwIfAborted();
@@ -65,21 +76,26 @@ async function mayGoOn(turn: Turn, iterations: number): Promise<boolean> {
   return true;
 }
 
-/** Only a whole answer, or a reply with calls, enters the conversation here. Any other ends the turn. */
-async function recordReply(turn: Turn, { message, finish, usage, charges }: Reply): Promise<Ending | undefined> {
-  const calls = callsOf(message);
-  const text = textOf(message.content);
+/** Only a whole answer, a paused one, or a reply with calls enters the conversation here. Any other ends the turn. */
+async function recordReply(turn: Turn, reply: Reply): Promise<Ending | undefined> {
+  const { finish, detail, usage, charges } = reply;
+  const calls = callsOf(reply.message);
+  const text = textOf(reply.message.content);
   turn.text = calls.length ? text || turn.text : text;
   turn.hasUnsavedText = false;
 
-  const ending = finish === 'content_filter' ? CONTENT_FILTERED : calls.length ? undefined : flawOfAnswer(text, finish);
+  const ending = flawOfReply(finish, calls.length > 0, text || pausedText(turn.conversation.messages));
   if (ending) {
     turn.hasUnsavedText = true;
     await turn.commit(...charges);
-    return ending;
+    if (!detail) return ending;
+    return { ...ending, error: `${ending.error} The provider said: ${clipText(detail, LONGEST_DETAIL)}` };
   }
+  // Servers have many words for an ordinary end, and text alone can do no harm.
+  if (finish === 'unknown') turn.emit({ type: 'notice', message: unknownFinishNotice(detail) });
   const isCut = finish === 'length';
   turn.repeats.sawReply(isCut || calls.some((call) => call.invalidArguments));
+  const message = finish === 'pause' && !calls.length ? { ...reply.message, paused: true as const } : reply.message;
   const messages = turn.conversation.messages.length;
   const baseline = usage?.inputTokens
     ? { origin: message.origin as string, tokens: usage.inputTokens, messages }
@@ -91,7 +107,13 @@ async function recordReply(turn: Turn, { message, finish, usage, charges }: Repl
   return undefined;
 }
 
-function flawOfAnswer(text: string, finish: Reply['finish']): Ending | undefined {
+function flawOfReply(finish: Reply['finish'], hasCalls: boolean, text: string): Ending | undefined {
+  if (finish === 'content_filter') return CONTENT_FILTERED;
+  if (hasCalls) return finish === 'unknown' ? UNKNOWN_FINISH : undefined;
   if (finish === 'length') return LENGTH_TRUNCATED;
-  return /\S/.test(text) ? undefined : NO_OUTPUT;
+  return finish === 'pause' || /\S/.test(text) ? undefined : NO_OUTPUT;
+}
+
+function unknownFinishNotice(detail = 'none given'): string {
+  return `The reply ended for a reason that Reins does not know (${clipText(detail, LONGEST_DETAIL)}). It may be incomplete.`;
 }
