@@ -15,6 +15,17 @@ export type { AuditEntry, AuditQuery, AuditStore, NewAuditEntry } from './ports/
 export type { Backend } from './ports/backend.ts';
 export type { BudgetStore } from './ports/budget-store.ts';
 export { type Bus, MAX_BUS_BYTES } from './ports/bus.ts';
+export type { JournalIndexes, StoredWait, WaitKind, WaitQuery } from './ports/journal-indexes.ts';
+export type {
+  BegunRun,
+  BusySession,
+  DailyUsage,
+  ListedSession,
+  Projection,
+  RecordIndexes,
+  RunHead,
+  SessionSearch,
+} from './ports/record-indexes.ts';
 export type {
   Admission,
   AdmissionResult,

@@ -8,21 +8,28 @@ import { sqliteTokenStore } from './embedded/token-store.ts';
 import { sqliteWebhookStore } from './embedded/webhook-store.ts';
 import type { Backend } from './ports/backend.ts';
 
+/** A backend on SQLite, without the journals. */
 export interface SqliteBackend extends Omit<Backend, 'sessionStore'> {
+  /** Closes the file. Close the server first. */
   close(): void;
 }
 
-/** A backend for one server process, less the journals: tokens and records in a file, queue and bus in memory. */
+/**
+ * Opens a backend for one server process: tokens and records in a file, and the queue and the bus in memory.
+ *
+ * @example
+ * const backend = { ...sqliteBackend('data/server.db'), sessionStore: sqliteSessionStore('data/sessions.db') };
+ */
 export function sqliteBackend(path: string): SqliteBackend {
-  const database = openDatabase(path);
+  const { database, access } = openDatabase(path);
   return {
-    tokens: sqliteTokenStore(database),
-    records: sqliteRecordStore(database),
+    tokens: sqliteTokenStore(database, access),
+    records: sqliteRecordStore(database, access),
     queue: inProcessQueue(),
     bus: inProcessBus(),
     audit: sqliteAuditStore(database),
     webhooks: sqliteWebhookStore(database),
     budgets: sqliteBudgetStore(database),
-    close: () => void database.close(),
+    close: () => access.close(),
   };
 }

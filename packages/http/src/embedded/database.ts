@@ -1,7 +1,10 @@
-import { openSqlite } from '@reins/node-kit';
+import { openSqlite, SqliteAccess } from '@reins/node-kit';
 import Database from 'better-sqlite3';
 
 export type Connection = Database.Database;
+
+/** For a write that somebody is told of, and which must therefore outlast a power cut. */
+export const DURABLE = { durable: true };
 
 const VERSION_1 = `
   CREATE TABLE tokens (
@@ -56,14 +59,41 @@ const AUDIT_WEBHOOKS_BUDGETS = `
 
   CREATE TABLE budgets (tenant TEXT PRIMARY KEY, usd REAL NOT NULL) STRICT, WITHOUT ROWID;`;
 
-export function openDatabase(path: string): Connection {
-  const database = openSqlite(Database, path, {
-    kind: 'server database',
-    applicationId: 'RnSv',
-    migrations: [VERSION_1, AUDIT_WEBHOOKS_BUDGETS],
-  });
+const VERSION_2 = `
+  ALTER TABLE tokens ADD COLUMN roles TEXT;
+  ALTER TABLE tokens ADD COLUMN own_sessions INTEGER NOT NULL DEFAULT 0;
+
+  ALTER TABLE sessions ADD COLUMN updated_at INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE sessions ADD COLUMN suspended INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE sessions ADD COLUMN projected_seq INTEGER;
+  UPDATE sessions SET updated_at = coalesce(
+    (SELECT max(coalesce(ended_at, runs.created_at)) FROM runs WHERE session = key), created_at
+  );
+  CREATE INDEX sessions_by_activity ON sessions (tenant, updated_at, key);
+  CREATE INDEX unprojected_sessions ON sessions (key) WHERE projected_seq IS NULL;
+
+  ALTER TABLE runs ADD COLUMN kind TEXT NOT NULL DEFAULT '';
+  ALTER TABLE runs ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE runs ADD COLUMN may_write INTEGER NOT NULL DEFAULT 0;
+  UPDATE runs SET kind = coalesce(request ->> 'kind', ''), bytes = octet_length(request) WHERE ended_at IS NULL;
+  DROP INDEX unfinished_runs;
+  CREATE INDEX unfinished_runs ON runs (tenant, session, attempt, bytes, ended_at) WHERE ended_at IS NULL;
+  CREATE INDEX inbox ON runs (session, position, id, kind, attempt, bytes, idempotency_key, created_at, ended_at)
+    WHERE ended_at IS NULL;
+
+  CREATE TABLE daily_usage (
+    tenant TEXT NOT NULL, day TEXT NOT NULL, model TEXT NOT NULL, input_tokens INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL, cost_usd REAL NOT NULL, unpriced_calls INTEGER NOT NULL,
+    PRIMARY KEY (tenant, day, model)
+  ) STRICT, WITHOUT ROWID;`;
+
+const FORMAT = { kind: 'server database', applicationId: 'RnSv', migrations: [VERSION_1, VERSION_2 + AUDIT_WEBHOOKS_BUDGETS] };
+
+/** Statements are prepared on `database`, and run through `access`. */
+export function openDatabase(path: string): { database: Connection; access: SqliteAccess } {
+  const database = openSqlite(Database, path, FORMAT);
   // An erased session must not linger in free pages.
   database.pragma('secure_delete = ON');
   database.pragma('cache_size = -2048');
-  return database;
+  return { database, access: new SqliteAccess(database, path, FORMAT.kind) };
 }

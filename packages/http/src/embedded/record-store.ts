@@ -1,3 +1,5 @@
+import type { SqliteAccess } from '@reins/node-kit';
+import type { BegunRun, Projection } from '../ports/record-indexes.ts';
 import type {
   Admission,
   AdmissionResult,
@@ -5,132 +7,144 @@ import type {
   RecordStore,
   RunProgress,
   RunRecord,
-  SessionRecord,
-  TenantUsage,
+  StoredEvent,
 } from '../ports/record-store.ts';
-import type { Connection } from './database.ts';
+import { type Connection, DURABLE } from './database.ts';
+import { PRUNED_AT_ONCE, prepareStatements, type RunRow } from './record-statements.ts';
 
-interface RunRow extends Omit<RunRecord, 'idempotencyKey' | 'request' | 'result'> {
-  idempotencyKey: string | null;
-  request: string;
-  result: string | null;
-}
-
-const SESSION = `SELECT key, tenant, created_by AS createdBy, created_at AS createdAt, title,
-  last_event_seq AS lastEventSeq FROM sessions`;
-const RUN = `SELECT id, session, tenant, idempotency_key AS idempotencyKey, created_at AS createdAt, attempt,
-  request, result FROM runs`;
+const parseResult = (json: string | null) => (json === null ? undefined : JSON.parse(json));
 
 function toRun(row: RunRow): RunRecord {
   return {
     ...row,
     idempotencyKey: row.idempotencyKey ?? undefined,
     request: JSON.parse(row.request),
-    result: row.result === null ? undefined : JSON.parse(row.result),
+    result: parseResult(row.result),
   };
 }
 
-function prepareStatements(database: Connection) {
-  const query = <Row>(sql: string) => database.prepare<unknown[], Row>(sql);
-  const value = <Value>(sql: string) => query<Value>(sql).pluck();
-  return {
-    addSession: query(`INSERT INTO sessions (key, tenant, created_by, created_at)
-      VALUES (@key, @tenant, @createdBy, @createdAt) ON CONFLICT DO NOTHING`),
-    session: query<SessionRecord>(`${SESSION} WHERE key = ?`),
-    sessions: query<SessionRecord>(`${SESSION} WHERE tenant = ? AND (created_at, key) < (?, ?)
-      ORDER BY created_at DESC, key DESC LIMIT ?`),
-    deleteSession: query('DELETE FROM sessions WHERE key = ?'),
-    setTitle: query("UPDATE sessions SET title = ? WHERE key = ? AND title = ''"),
-    addRun: query(`INSERT INTO runs (id, session, tenant, idempotency_key, created_at, request)
-      VALUES (?, ?, ?, ?, ?, ?)`),
-    run: query<RunRow>(`${RUN} WHERE id = ?`),
-    runByKey: query<RunRow>(`${RUN} WHERE tenant = ? AND idempotency_key = ?`),
-    unfinishedRuns: query<RunRow>(`${RUN} WHERE session = ? AND ended_at IS NULL ORDER BY position`),
-    isBusy: value<1>('SELECT 1 FROM runs WHERE session = ? AND ended_at IS NULL'),
-    load: query<{ runs: number; sessions: number }>(`SELECT count(*) AS runs, count(DISTINCT session) AS sessions
-      FROM runs INDEXED BY unfinished_runs WHERE tenant = ? AND ended_at IS NULL`),
-    busySessions: value<string>(`SELECT DISTINCT session FROM runs INDEXED BY unfinished_runs
-      WHERE ended_at IS NULL AND created_at <= ?`),
-    startRun: value<number>(
-      'UPDATE runs SET attempt = attempt + 1 WHERE id = ? AND ended_at IS NULL RETURNING attempt',
-    ),
-    current: query<Pick<NewRun, 'session' | 'tenant'>>(
-      'SELECT session, tenant FROM runs WHERE id = ? AND attempt = ? AND ended_at IS NULL',
-    ),
-    endRun: query('UPDATE runs SET ended_at = ?, result = ? WHERE id = ?'),
-    advance: value<number>(
-      'UPDATE sessions SET last_event_seq = last_event_seq + ? WHERE key = ? RETURNING last_event_seq',
-    ),
-    addEvent: query('INSERT INTO events VALUES (?, ?, ?, ?)'),
-    events: query<{ seq: number; event: string }>(
-      'SELECT seq, event FROM events WHERE session = ? AND seq > ? ORDER BY seq LIMIT ?',
-    ),
-    spend: query(`INSERT INTO usage VALUES (@tenant, @period, @inputTokens, @outputTokens) ON CONFLICT DO UPDATE
-      SET input_tokens = input_tokens + @inputTokens, output_tokens = output_tokens + @outputTokens`),
-    usage: query<TenantUsage>(`SELECT input_tokens AS inputTokens, output_tokens AS outputTokens FROM usage
-      WHERE tenant = ? AND period = ?`),
-    pruneEvents: query('DELETE FROM events WHERE time < ?'),
-    pruneRuns: query('DELETE FROM runs WHERE ended_at < ?'),
-  };
-}
-
-export function sqliteRecordStore(database: Connection): RecordStore {
+export function sqliteRecordStore(database: Connection, access: SqliteAccess): Required<RecordStore> {
   const sql = prepareStatements(database);
   const maybeRun = (row: RunRow | undefined) => row && toRun(row);
 
-  function refusal({ session, tenant }: NewRun, { maxConcurrent, maxQueued }: Admission) {
-    const busy = sql.isBusy.get(session);
-    const limit = busy ? maxQueued : maxConcurrent;
-    if (limit === undefined) return undefined;
-    const { runs = 0, sessions = 0 } = sql.load.get(tenant) ?? {};
-    if (busy) return runs - sessions >= limit ? 'too_many_queued' : undefined;
-    return sessions >= limit ? 'too_many_concurrent' : undefined;
+  function refusal(tenant: string, isBusy: boolean, bytes: number, admission: Admission) {
+    const { maxConcurrent = Infinity, maxQueued = Infinity, maxQueuedBytes = Infinity } = admission;
+    const load = sql.load.get(tenant) ?? { runs: 0, sessions: 0, bytes: 0 };
+    if (!isBusy) return load.sessions >= maxConcurrent ? 'too_many_concurrent' : undefined;
+    if (load.runs - load.sessions >= maxQueued) return 'too_many_queued';
+    return load.bytes + bytes > maxQueuedBytes ? 'too_many_queued_bytes' : undefined;
   }
 
-  const addRun = database.transaction((run: NewRun, admission: Admission): AdmissionResult => {
-    const earlier = maybeRun(sql.runByKey.get(run.tenant, run.idempotencyKey ?? null));
-    if (earlier) return { outcome: 'duplicate', run: earlier };
-    if (!sql.session.get(run.session)) return { outcome: 'no_session' };
-    const outcome = refusal(run, admission);
-    if (outcome) return { outcome };
+  function addRun(run: NewRun, admission: Admission): AdmissionResult {
     const { id, session, tenant, idempotencyKey = null, createdAt, request } = run;
-    sql.addRun.run(id, session, tenant, idempotencyKey, createdAt, JSON.stringify(request));
-    if (admission.title) sql.setTitle.run(admission.title, session);
-    return { outcome: 'added', run: { ...run, attempt: 0 } };
-  });
+    const earlier = idempotencyKey !== null && maybeRun(sql.runByKey.get(tenant, idempotencyKey));
+    if (earlier) return { outcome: 'duplicate', run: earlier };
+    if (!sql.counters.get(session)) return { outcome: 'no_session' };
+    const json = JSON.stringify(request);
+    const [isBusy, bytes] = [Boolean(sql.isBusy.get(session)), Buffer.byteLength(json)];
+    const outcome = refusal(tenant, isBusy, bytes, admission);
+    if (outcome) return { outcome };
+    sql.addRun.run(id, session, tenant, idempotencyKey, createdAt, json, String(request.kind ?? ''), bytes);
+    sql.touch.run(createdAt, admission.title ?? '', session);
+    return { outcome: 'added', run: { ...run, attempt: 0 }, ...(admission.reportPlace && { isFirst: !isBusy }) };
+  }
 
-  const recordProgress = database.transaction(({ runId, attempt, time, events, spent, result }: RunProgress) => {
-    const run = sql.current.get(runId, attempt);
-    if (!run) return undefined;
-    const lastSeq = sql.advance.get(events.length, run.session) as number;
-    let seq = lastSeq - events.length;
-    for (const event of events) sql.addEvent.run(run.session, ++seq, time, JSON.stringify(event));
-    if (spent) sql.spend.run({ ...spent, tenant: run.tenant });
-    if (result) sql.endRun.run(time, JSON.stringify(result), runId);
-    return lastSeq;
-  });
+  function beginRun(id: string): BegunRun | undefined {
+    const begun = sql.begin.get(id);
+    const counters = begun && sql.counters.get(begun.session);
+    if (!begun || !counters) return undefined;
+    const { mayHaveWritten, ...row } = begun;
+    const { lastEventSeq, projectedSeq } = counters;
+    return { run: toRun(row), lastEventSeq, projectedSeq, mayHaveWritten: mayHaveWritten === 1 };
+  }
 
-  const prune = database.transaction((before: number) => {
-    sql.pruneEvents.run(before);
-    sql.pruneRuns.run(before);
-  });
+  function project(session: string, { after, seq, usage, suspended }: Projection): void {
+    const counters = sql.counters.get(session);
+    if (!counters || counters.projectedSeq !== after) return;
+    sql.setProjected.run(seq, suspended === undefined ? null : Number(suspended), session);
+    for (const used of usage) {
+      const row = { ...used, tenant: counters.tenant, period: used.day.slice(0, 7) };
+      sql.addToDay.run(row);
+      if (after !== null) sql.addToMonth.run(row);
+    }
+  }
+
+  function recordProgress({ runId, attempt, time, events, spent, projection, mayWrite, result }: RunProgress) {
+    const session = sql.current.get(runId, attempt)?.session;
+    const counters = session === undefined ? undefined : sql.counters.get(session);
+    if (session === undefined || !counters) return undefined;
+    let seq = counters.lastEventSeq;
+    for (const event of events) sql.addEvent.run(session, ++seq, time, JSON.stringify(event));
+    if (events.length) sql.setLastEvent.run(seq, session);
+    if (spent) sql.addToMonth.run({ ...spent, tenant: counters.tenant });
+    if (projection) project(session, projection);
+    if (mayWrite) sql.markWriting.run(runId);
+    if (result) {
+      sql.endRun.run(time, JSON.stringify(result), runId);
+      sql.touch.run(time, '', session);
+    }
+    return seq;
+  }
+
+  function eventPage(session: string, after: number, limit: number, maxBytes: number): StoredEvent[] {
+    const page: StoredEvent[] = [];
+    let bytes = 0;
+    for (const { seq, event } of sql.events.iterate(session, after, limit)) {
+      page.push({ seq, event: JSON.parse(event) });
+      bytes += Buffer.byteLength(event);
+      if (bytes >= maxBytes) break;
+    }
+    return page;
+  }
 
   return {
-    addSession: async (session) => void sql.addSession.run(session),
-    session: async (key) => sql.session.get(key),
-    sessions: async (tenant, { limit, after }) =>
-      sql.sessions.all(tenant, after?.createdAt ?? Number.MAX_SAFE_INTEGER, after?.key ?? '', limit),
-    deleteSession: async (key) => void sql.deleteSession.run(key),
-    addRun: async (run, admission = {}) => addRun.immediate(run, admission),
-    run: async (id) => maybeRun(sql.run.get(id)),
-    runByKey: async (tenant, key) => maybeRun(sql.runByKey.get(tenant, key)),
-    unfinishedRuns: async (session) => sql.unfinishedRuns.all(session).map(toRun),
-    busySessions: async (time) => sql.busySessions.all(time),
-    startRun: async (id) => sql.startRun.get(id),
-    recordProgress: async (progress) => recordProgress.immediate(progress),
-    events: async (session, { after, limit }) =>
-      sql.events.all(session, after, limit).map(({ seq, event }) => ({ seq, event: JSON.parse(event) })),
-    usage: async (tenant, period) => sql.usage.get(tenant, period) ?? { inputTokens: 0, outputTokens: 0 },
-    prune: async (before) => prune.immediate(before),
+    addSession: (session) => access.write(() => void sql.addSession.run(session), DURABLE),
+    session: (key) => access.read(() => sql.session.get(key)),
+    sessions: (tenant, { limit, after }) =>
+      access.read(() => sql.sessions.all(tenant, after?.createdAt ?? Number.MAX_SAFE_INTEGER, after?.key ?? '', limit)),
+    findSessions(tenant, { limit, order = 'created', after, text, createdBy, status }) {
+      const { time = Number.MAX_SAFE_INTEGER, key = '' } = after ?? {};
+      const filters = { text: text?.toLowerCase() ?? null, createdBy: createdBy ?? null, status: status ?? null };
+      return access.read(() => sql.search[order].all({ tenant, time, key, limit, ...filters }));
+    },
+    renameSession: (key, title) => access.write(() => void sql.rename.run(title, key), DURABLE),
+    async deleteSession(key) {
+      await access.write(() => sql.deleteSession.run(key), DURABLE);
+      await access.emptyLog();
+    },
+
+    addRun: (run, admission = {}) => access.write(() => addRun(run, admission), DURABLE),
+    run: (id) => access.read(() => maybeRun(sql.run.get(id))),
+    runByKey: (tenant, key) => access.read(() => maybeRun(sql.runByKey.get(tenant, key))),
+    async runState(id) {
+      const row = await access.read(() => sql.runState.get(id));
+      return row && { attempt: row.attempt, result: parseResult(row.result) };
+    },
+    unfinishedRuns: (session) => access.read(() => sql.unfinishedRuns.all(session).map(toRun)),
+    inbox: (session) =>
+      access.read(() =>
+        sql.inbox.all(session).map((row) => ({ ...row, idempotencyKey: row.idempotencyKey ?? undefined })),
+      ),
+    busySessions: (time) => access.read(() => sql.busySessions.all(time)),
+    backlog: () =>
+      access.read(() => sql.backlog.all().map((row) => ({ ...row, hasInterruption: row.hasInterruption === 1 }))),
+    startRun: (id) => access.write(() => beginRun(id)?.run.attempt),
+    beginRun: (id) => access.write(() => beginRun(id)),
+    recordProgress: (progress) =>
+      access.write(() => recordProgress(progress), { durable: Boolean(progress.result || progress.mayWrite) }),
+
+    projectedSeq: (session) => access.read(() => sql.counters.get(session)?.projectedSeq),
+    unprojectedSessions: (after, limit) => access.read(() => sql.unprojected.all(after, limit)),
+    project: (session, projection) => access.write(() => project(session, projection)),
+    events: (session, { after, limit, maxBytes = Infinity }) =>
+      access.read(() => eventPage(session, after, limit, maxBytes)),
+    usage: (tenant, period) => access.read(() => sql.usage.get(tenant, period) ?? { inputTokens: 0, outputTokens: 0 }),
+    usageByDay: (tenant, period) => access.read(() => sql.usageByDay.all({ tenant, period })),
+    async prune(before) {
+      for (const statement of [sql.pruneEvents, sql.pruneRuns]) {
+        while ((await access.write(() => statement.run(before).changes)) === PRUNED_AT_ONCE);
+      }
+    },
+    checkHealth: () => access.checkHealth(),
   };
 }

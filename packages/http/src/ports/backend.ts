@@ -2,6 +2,7 @@ import type { SessionStore } from '@reins/core';
 import type { AuditStore } from './audit-store.ts';
 import type { BudgetStore } from './budget-store.ts';
 import type { Bus } from './bus.ts';
+import type { JournalIndexes } from './journal-indexes.ts';
 import type { RecordStore } from './record-store.ts';
 import type { RunQueue } from './run-queue.ts';
 import type { TokenStore } from './token-store.ts';
@@ -13,10 +14,14 @@ import type { WebhookStore } from './webhook-store.ts';
  */
 export interface Backend {
   /** The journals. The server holds a session's lease for as long as it works on that session. */
-  sessionStore: SessionStore;
+  sessionStore: SessionStore & Partial<JournalIndexes>;
+  /** The bearer tokens. */
   tokens: TokenStore;
+  /** The sessions, runs, events and usage. */
   records: RecordStore;
+  /** The way to hand a session to another process. */
   queue: RunQueue;
+  /** The way for live text and wake-ups. */
   bus: Bus;
   /** The audit trail. Without it, `/v1/audit` answers 501. */
   audit?: AuditStore;

@@ -1,11 +1,20 @@
+/** A process's handle on the jobs that it takes. */
 export interface QueueWorker {
   /** Takes no more jobs, and resolves once the handlers that are running have settled. */
   stop(): Promise<void>;
 }
 
+/** How many jobs a process takes. */
+interface WorkOptions {
+  /** The most handlers that run at once. */
+  concurrency: number;
+  /** Gives the number of further jobs that the process wants now. A queue that processes share may heed it. */
+  room?(): number;
+}
+
 /**
  * Hands sessions to workers. A job is only a session's key: its handler works through that session's unfinished runs
- * in the record store, in order, so a job too many is harmless.
+ * in the record store, in order, so a job too many is harmless. A server queues only the sessions that it has no room for.
  *
  * - After `enqueue(session)` resolves, a handler for that session begins at least once, in some process, and
  *   promptly. Jobs for one session that have not begun may be merged into one.
@@ -15,7 +24,8 @@ export interface QueueWorker {
  * - A job whose handler rejects is delivered again, and never holds back its session for good.
  */
 export interface RunQueue {
+  /** Adds a job. */
   enqueue(session: string): Promise<void>;
   /** Runs up to `concurrency` handlers at once, which may be thousands. A process calls it once. */
-  work(handler: (session: string) => Promise<void>, options: { concurrency: number }): Promise<QueueWorker>;
+  work(handler: (session: string) => Promise<void>, options: WorkOptions): Promise<QueueWorker>;
 }

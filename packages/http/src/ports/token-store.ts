@@ -1,21 +1,30 @@
 /** A bearer token as it is kept. The token itself is never stored. */
 export interface TokenRecord {
-  /** Names the token in lists and to `revoke`. It grants nothing. */
+  /** The token's name in lists and for `revoke`. It grants nothing. */
   id: string;
-  /** SHA-256 of the token, in hex. */
+  /** The SHA-256 of the token, in hex. */
   hash: string;
+  /** The tenant that it acts in. */
   tenant: string;
+  /** The user that it acts as. */
   user: string;
+  /** Whether it may answer approvals and settle writes. */
   canApprove: boolean;
-  /** Epoch milliseconds. */
+  /** The user's roles. It is left out when there are none. */
+  roles?: string[];
+  /** Whether it sees only its user's sessions. It is left out when false. */
+  ownSessions?: boolean;
+  /** When it was issued, in epoch milliseconds. */
   createdAt: number;
 }
 
-/** A change is seen at once by every process, so nothing may be cached. */
+/** Where tokens are kept. A change is on disk when it resolves, and every process sees it at once. */
 export interface TokenStore {
+  /** Adds a token. */
   add(token: TokenRecord): Promise<void>;
+  /** Finds the token with this hash. */
   find(hash: string): Promise<TokenRecord | undefined>;
-  /** Oldest first. */
+  /** Lists all tokens, oldest first. */
   list(): Promise<TokenRecord[]>;
   /** Erases the token. False when none has this id. */
   revoke(id: string): Promise<boolean>;
