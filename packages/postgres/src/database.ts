@@ -18,9 +18,15 @@ export type Query = <Row = unknown>(sql: string, values?: unknown[]) => Promise<
 const DEADLOCK = '40P01';
 /** Connection faults, a server that is stopping or starting, too many connections, and a standby. */
 const OUTAGE = /^(08|57P0|53300|25006)/;
+/** The server has no disk space, memory or connection left. */
+const EXHAUSTED = /^53/;
+const TOO_MANY_CONNECTIONS = '53300';
+/** How long a server counts as full after it has said so. Only a write could show that it no longer is. */
+const FULL_FOR_MS = 5000;
 const RETRY_MS = 250;
 /** A process that stalls inside a transaction would keep its locks from all the others. */
-const BEGIN = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s'";
+const BEGIN = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '5s';
+  SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`;
 
 export async function locate(url: string, logger: Logger): Promise<Server> {
   if (!/^postgres(ql)?:\/\//.test(url)) {
@@ -67,6 +73,7 @@ function codeOf(error: unknown): string {
 export class Database {
   readonly server: Server;
   readonly #pool: pg.Pool;
+  #shortage: { error: unknown; at: number } | undefined;
 
   constructor(server: Server, connections: number) {
     const { Pool, TypeOverrides, types } = server.driver;
@@ -85,9 +92,35 @@ export class Database {
       return (await this.#pool.query(sql, values)).rows;
     } catch (error) {
       if (codeOf(error) === DEADLOCK) return this.query(sql, values);
+      if (EXHAUSTED.test(codeOf(error))) this.#shortage = { error, at: performance.now() };
       throw this.server.fault(error);
     }
   };
+
+  /** Rejects when the server is away, is a standby, or has run out of connections or disk space. */
+  readonly checkHealth = async (): Promise<void> => {
+    const [state] = await this.query<{ readOnly: string }>(
+      `SELECT current_setting('transaction_read_only') AS "readOnly"`,
+    );
+    if (state?.readOnly === 'on') throw this.server.fault('it takes no writes');
+    const shortage = this.#shortage;
+    if (!shortage) return;
+    // The pool's last connection may answer while every further one is refused.
+    if (codeOf(shortage.error) === TOO_MANY_CONNECTIONS) await this.#connectOnce();
+    else if (performance.now() - shortage.at < FULL_FOR_MS) throw this.server.fault(shortage.error);
+    this.#shortage = undefined;
+  };
+
+  async #connectOnce(): Promise<void> {
+    const client = new this.server.driver.Client(this.server.config).on('error', () => {});
+    try {
+      await client.connect();
+    } catch (error) {
+      throw this.server.fault(error);
+    } finally {
+      await client.end();
+    }
+  }
 
   /** For a statement that is safe to repeat: waits this long for a server that is away. */
   async queryPatiently<Row>(sql: string, values: unknown[], patienceMs: number): Promise<Row[]> {
@@ -103,7 +136,7 @@ export class Database {
     }
   }
 
-  /** Runs `work` in a transaction that excludes every other under the same `lock`. */
+  /** Runs `work` in a durable transaction that excludes every other under the same `lock`. */
   async exclusively<Result>(lock: string, work: (query: Query) => Promise<Result>): Promise<Result> {
     let client: pg.PoolClient | undefined;
     try {

@@ -14,16 +14,21 @@ import { type PostgresSessionStore, sessionStore } from './session-store.ts';
 import { tokenStore } from './token-store.ts';
 import { webhookStore } from './webhook-store.ts';
 
+/** How to reach the database. */
 export interface PostgresOptions {
-  /** `postgres://user:password@host:port/database` */
+  /** The database's address, as `postgres://user:password@host:port/database`. */
   url: string;
-  /** How long a process may be silent before another takes over its sessions. Default 15,000. */
+  /** A direct address of the same database, for the one connection that listens. A transaction pooler needs it. */
+  listenUrl?: string;
+  /** How long a process may be silent before another takes over its sessions. The default is 15,000. */
   leaseMs?: number;
-  /** Told of lost connections and other faults that no caller sees. */
+  /** The logger for lost connections and other faults that no caller sees. */
   logger?: Logger;
 }
 
+/** A server's backend in one PostgreSQL database. Its stores also work on their own. */
 export interface Postgres extends Backend, AsyncDisposable {
+  /** The journals. */
   sessionStore: PostgresSessionStore;
   /** The memories kept under this name, such as a tenant's. It costs nothing to make, and needs no closing. */
   memoryStore(namespace: string): MemoryStore;
@@ -33,9 +38,16 @@ export interface Postgres extends Backend, AsyncDisposable {
 
 const SHORTEST_LEASE_MS = 300;
 
-/** Connects, and creates or migrates the schemas `reins` and `reins_queue`. Any number of processes may at once. */
+/**
+ * Connects, and creates or migrates the schemas `reins` and `reins_queue`. Any number of processes may do so at once.
+ *
+ * @example
+ * const postgres = await openPostgres({ url: 'postgres://reins@localhost/reins' });
+ * const agent = new Agent({ llmClient, sessionStore: postgres.sessionStore, sessionId: 'ticket-42' });
+ */
 export async function openPostgres({
   url,
+  listenUrl = url,
   leaseMs = 15_000,
   logger = silentLogger,
 }: PostgresOptions): Promise<Postgres> {
@@ -59,8 +71,9 @@ export async function openPostgres({
     await migrate(database);
     // Renewals have a connection of their own, so that a busy pool cannot cost a process its sessions.
     const leases = own(new Leases(database, own(new Database(server, 1)), leaseMs));
-    const bus = own(new NotifyBus(server));
+    const bus = own(new NotifyBus(await locate(listenUrl, logger)));
     await bus.connect();
+    await bus.checkReception(database);
     return {
       sessionStore: sessionStore(database, leases),
       tokens: tokenStore(database),

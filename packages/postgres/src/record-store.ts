@@ -1,101 +1,79 @@
 import type {
-  Admission,
   AdmissionResult,
-  NewRun,
+  BegunRun,
+  BusySession,
+  DailyUsage,
+  ListedSession,
   RecordStore,
+  RunHead,
   RunRecord,
   SessionRecord,
   TenantUsage,
 } from '@reins/http';
-import type { Database, Query } from './database.ts';
+import type { Database } from './database.ts';
 
 type RunRow = Pick<RunRecord, 'id' | 'session' | 'tenant' | 'createdAt' | 'attempt'> & {
   idempotencyKey: string | null;
   request: string;
   result: string | null;
 };
+type Outcome = Exclude<AdmissionResult['outcome'], 'added'> | 'first' | 'behind';
 
-const SESSIONS = `
-  SELECT key, tenant, created_by AS "createdBy", created_at AS "createdAt", title, last_event_seq AS "lastEventSeq"
-  FROM reins.sessions`;
+const SESSION = `key, tenant, created_by AS "createdBy", created_at AS "createdAt", title, last_event_seq AS "lastEventSeq"`;
+const RUN = `id, session, runs.tenant, idempotency_key AS "idempotencyKey", runs.created_at AS "createdAt", attempt,
+  request_json AS request, result_json AS result`;
 
-const RUNS = `
-  SELECT id, session, tenant, idempotency_key AS "idempotencyKey", created_at AS "createdAt", attempt,
-    request_json AS request, result_json AS result
-  FROM reins.runs`;
+const STATUS = `CASE
+  WHEN EXISTS (
+    SELECT FROM reins.runs WHERE session = key AND ended_at IS NULL
+    AND (NOT suspended OR attempt > 0 OR kind NOT IN ('input', 'steer', 'undo'))
+  ) THEN 'running' WHEN suspended THEN 'suspended' ELSE 'idle' END`;
 
-const LOAD = `
-  SELECT count(*) AS runs, count(DISTINCT session) AS sessions, coalesce(bool_or(session = $2), false) AS "isBusy"
-  FROM reins.runs WHERE tenant = $1 AND ended_at IS NULL`;
+const search = (time: string) => `
+  SELECT ${SESSION}, updated_at AS "updatedAt", ${STATUS} AS status FROM reins.sessions
+  WHERE tenant = $1 AND ($2::bigint IS NULL OR (${time}, key) < ($2, $3)) AND ($4::text IS NULL OR created_by = $4)
+    AND ($5::text IS NULL OR strpos(lower(title), lower($5)) > 0) AND ($6::text IS NULL OR ${STATUS} = $6)
+  ORDER BY ${time} DESC, key DESC LIMIT $7`;
 
-const ADD_RUN = `
-  WITH found AS (
-    UPDATE reins.sessions SET title = coalesce(nullif(title, ''), $7) WHERE key = $2 RETURNING key
-  )
-  INSERT INTO reins.runs (id, session, tenant, idempotency_key, created_at, request_json)
-  SELECT $1, key, $3, $4, $5, $6 FROM found RETURNING id`;
+// `octet_length` reads only the header of a long value.
+const INBOX = `
+  SELECT id, kind, attempt, octet_length(request_json) AS bytes, idempotency_key AS "idempotencyKey"
+  FROM reins.runs WHERE session = $1 AND ended_at IS NULL ORDER BY position`;
 
-// The session's row stays locked until the commit, so events become visible in the order of their numbers.
-const PROGRESS = `
-  WITH run AS (
-    UPDATE reins.runs SET result_json = $5, ended_at = CASE WHEN $5::text IS NOT NULL THEN $3::bigint END
-    WHERE id = $1 AND attempt = $2 AND ended_at IS NULL RETURNING session
-  ), numbered AS (
-    UPDATE reins.sessions SET last_event_seq = last_event_seq + cardinality($4::text[])
-    FROM run WHERE key = session RETURNING key, tenant, last_event_seq
-  ), stored AS (
-    INSERT INTO reins.events
-    SELECT key, last_event_seq - cardinality($4) + n, $3, json FROM numbered, unnest($4) WITH ORDINALITY AS event (json, n)
-  ), spent AS (
-    INSERT INTO reins.usage AS usage SELECT tenant, $6, $7, $8 FROM numbered WHERE $6::text IS NOT NULL
-    ON CONFLICT (tenant, period) DO UPDATE
-    SET input_tokens = usage.input_tokens + $7, output_tokens = usage.output_tokens + $8
-  )
-  SELECT last_event_seq AS seq FROM numbered`;
+const BACKLOG = `
+  SELECT session, bool_or(kind IN ('cancel', 'steer')) AS "hasInterruption",
+    concat_ws(' ', count(*), max(position), (SELECT last_event_seq FROM reins.sessions WHERE key = session)) AS version,
+    EXISTS (SELECT FROM reins.leases WHERE journal_id = session AND expires_at > now()) AS held
+  FROM reins.runs WHERE ended_at IS NULL GROUP BY session`;
+
+const BEGIN_RUN = `
+  UPDATE reins.runs SET attempt = attempt + 1 FROM reins.sessions WHERE id = $1 AND ended_at IS NULL AND key = session
+  RETURNING ${RUN}, may_write AS "mayHaveWritten", last_event_seq AS "lastEventSeq", projected_seq AS "projectedSeq"`;
+
+const EVENTS = `
+  SELECT seq, json FROM (
+    SELECT seq, event_json AS json, sum(octet_length(event_json)) OVER (ORDER BY seq) AS bytes FROM reins.events
+    WHERE session = $1 AND seq > $2 ORDER BY seq LIMIT $3
+  ) AS page WHERE bytes - octet_length(json) < $4::float8 ORDER BY seq`;
+
+const USAGE_BY_DAY = `
+  SELECT day, model, input_tokens AS "inputTokens", output_tokens AS "outputTokens", cost_usd AS "costUsd",
+    unpriced_calls AS "unpricedCalls"
+  FROM reins.daily_usage WHERE tenant = $1 AND day BETWEEN $2 || '-01' AND $2 || '-31' ORDER BY day, model`;
 
 const PRUNED_AT_ONCE = 5000;
 
-async function runsWhere(query: Query, condition: string, values: unknown[]): Promise<RunRecord[]> {
-  const rows = await query<RunRow>(`${RUNS} WHERE ${condition}`, values);
-  return rows.map(({ idempotencyKey, request, result, ...run }) => ({
-    ...run,
-    request: JSON.parse(request),
-    ...(idempotencyKey !== null && { idempotencyKey }),
-    ...(result !== null && { result: JSON.parse(result) }),
-  }));
-}
+const toRun = ({ idempotencyKey, request, result, ...run }: RunRow): RunRecord => ({
+  ...run,
+  request: JSON.parse(request),
+  ...(idempotencyKey !== null && { idempotencyKey }),
+  ...(result !== null && { result: JSON.parse(result) }),
+});
 
-async function runByKey(query: Query, tenant: string, key: string): Promise<RunRecord | undefined> {
-  return (await runsWhere(query, 'tenant = $1 AND idempotency_key = $2', [tenant, key]))[0];
-}
-
-async function admit(query: Query, run: NewRun, admission: Admission): Promise<AdmissionResult> {
-  const { id, session, tenant, idempotencyKey, createdAt, request } = run;
-  const { title = '', maxConcurrent = Infinity, maxQueued = Infinity } = admission;
-  const earlier = idempotencyKey === undefined ? undefined : await runByKey(query, tenant, idempotencyKey);
-  if (earlier) return { outcome: 'duplicate', run: earlier };
-
-  const [load] = await query<{ runs: number; sessions: number; isBusy: boolean }>(LOAD, [tenant, session]);
-  if (load?.isBusy && load.runs - load.sessions >= maxQueued) return { outcome: 'too_many_queued' };
-  if (load && !load.isBusy && load.sessions >= maxConcurrent) {
-    const [exists] = await query(`${SESSIONS} WHERE key = $1`, [session]);
-    return { outcome: exists ? 'too_many_concurrent' : 'no_session' };
-  }
-
-  const [added] = await query(ADD_RUN, [
-    id,
-    session,
-    tenant,
-    idempotencyKey,
-    createdAt,
-    JSON.stringify(request),
-    title,
-  ]);
-  return added ? { outcome: 'added', run: { ...run, attempt: 0 } } : { outcome: 'no_session' };
-}
-
-export function recordStore(database: Database): RecordStore {
-  const { query } = database;
+export function recordStore({ query, checkHealth }: Database): Required<RecordStore> {
+  const first = async <Row>(sql: string, values: unknown[]) => (await query<Row>(sql, values))[0];
+  const runsWhere = async (condition: string, values: unknown[]) =>
+    (await query<RunRow>(`SELECT ${RUN} FROM reins.runs WHERE ${condition}`, values)).map(toRun);
 
   async function eraseBefore(table: string, column: string, time: number): Promise<void> {
     const some = `SELECT ctid FROM ${table} WHERE ${column} < $1 LIMIT ${PRUNED_AT_ONCE} FOR UPDATE SKIP LOCKED`;
@@ -103,67 +81,112 @@ export function recordStore(database: Database): RecordStore {
     if (erased.length === PRUNED_AT_ONCE) await eraseBefore(table, column, time);
   }
 
-  return {
+  const store: Required<RecordStore> = {
     async addSession({ key, tenant, createdBy, createdAt }) {
-      const sql = 'INSERT INTO reins.sessions VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING';
-      await query(sql, [key, tenant, createdBy, createdAt]);
+      await query(
+        `INSERT INTO reins.sessions (key, tenant, created_by, created_at, updated_at, projected_seq)
+         VALUES ($1, $2, $3, $4, $4, 0) ON CONFLICT DO NOTHING RETURNING reins.durably()`,
+        [key, tenant, createdBy, createdAt],
+      );
     },
-    session: async (key) => (await query<SessionRecord>(`${SESSIONS} WHERE key = $1`, [key]))[0],
+    session: (key) => first<SessionRecord>(`SELECT ${SESSION} FROM reins.sessions WHERE key = $1`, [key]),
     sessions: (tenant, { limit, after }) =>
       query<SessionRecord>(
-        `${SESSIONS} WHERE tenant = $1 AND ($2::bigint IS NULL OR (created_at, key) < ($2, $3))
+        `SELECT ${SESSION} FROM reins.sessions WHERE tenant = $1 AND ($2::bigint IS NULL OR (created_at, key) < ($2, $3))
          ORDER BY created_at DESC, key DESC LIMIT $4`,
         [tenant, after?.createdAt, after?.key, limit],
       ),
+    findSessions(tenant, { order, after, createdBy, text, status, limit }) {
+      const sql = search(order === 'updated' ? 'updated_at' : 'created_at');
+      return query<ListedSession>(sql, [tenant, after?.time, after?.key, createdBy, text, status, limit]);
+    },
+    async renameSession(key, title) {
+      await query('UPDATE reins.sessions SET title = $2 WHERE key = $1 RETURNING reins.durably()', [key, title]);
+    },
     async deleteSession(key) {
-      await query('DELETE FROM reins.sessions WHERE key = $1', [key]);
+      await query('DELETE FROM reins.sessions WHERE key = $1 RETURNING reins.durably()', [key]);
     },
 
-    addRun: (run, admission = {}) =>
-      database.exclusively(`runs of ${run.tenant}`, (held) => admit(held, run, admission)),
-    run: async (id) => (await runsWhere(query, 'id = $1', [id]))[0],
-    runByKey: (tenant, key) => runByKey(query, tenant, key),
-    unfinishedRuns: (session) => runsWhere(query, 'session = $1 AND ended_at IS NULL ORDER BY position', [session]),
+    async addRun(run, admission = {}) {
+      const { id, session, tenant, idempotencyKey, createdAt, request } = run;
+      const { title = '', maxConcurrent = Infinity, maxQueued = Infinity, maxQueuedBytes = Infinity } = admission;
+      const row = [id, session, tenant, idempotencyKey, createdAt, JSON.stringify(request), String(request.kind ?? '')];
+      const { outcome } = (await first<{ outcome: Outcome }>(
+        'SELECT reins.add_run($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) AS outcome',
+        [...row, title, maxConcurrent, maxQueued, maxQueuedBytes],
+      )) as { outcome: Outcome };
+      if (outcome === 'first' || outcome === 'behind') {
+        const place = admission.reportPlace && { isFirst: outcome === 'first' };
+        return { outcome: 'added', run: { ...run, attempt: 0 }, ...place };
+      }
+      if (outcome !== 'duplicate') return { outcome };
+      const earlier = await store.runByKey(tenant, idempotencyKey as string);
+      // The run that had the key may have been erased since.
+      return earlier ? { outcome, run: earlier } : store.addRun(run, admission);
+    },
+    run: async (id) => (await runsWhere('id = $1', [id]))[0],
+    runByKey: async (tenant, key) => (await runsWhere('tenant = $1 AND idempotency_key = $2', [tenant, key]))[0],
+    async runState(id) {
+      const sql = 'SELECT attempt, result_json AS result FROM reins.runs WHERE id = $1';
+      const row = await first<Pick<RunRow, 'attempt' | 'result'>>(sql, [id]);
+      return row && { attempt: row.attempt, result: row.result === null ? undefined : JSON.parse(row.result) };
+    },
+    unfinishedRuns: (session) => runsWhere('session = $1 AND ended_at IS NULL ORDER BY position', [session]),
+    async inbox(session) {
+      const heads = await query<RunHead>(INBOX, [session]);
+      return heads.map((head) => ({ ...head, idempotencyKey: head.idempotencyKey ?? undefined }));
+    },
     async busySessions(time) {
       const sql = 'SELECT DISTINCT session FROM reins.runs WHERE ended_at IS NULL AND created_at <= $1';
       return (await query<{ session: string }>(sql, [time])).map(({ session }) => session);
     },
-    async startRun(id) {
-      const sql = 'UPDATE reins.runs SET attempt = attempt + 1 WHERE id = $1 AND ended_at IS NULL RETURNING attempt';
-      return (await query<{ attempt: number }>(sql, [id]))[0]?.attempt;
+    backlog: () => query<BusySession>(BACKLOG),
+    startRun: async (id) => (await store.beginRun(id))?.run.attempt,
+    async beginRun(id) {
+      const begun = await first<RunRow & Omit<BegunRun, 'run'>>(BEGIN_RUN, [id]);
+      if (!begun) return undefined;
+      const { mayHaveWritten, lastEventSeq, projectedSeq, ...row } = begun;
+      return { run: toRun(row), mayHaveWritten, lastEventSeq, projectedSeq };
     },
-    async recordProgress({ runId, attempt, time, events, spent, result }) {
-      const [last] = await query<{ seq: number }>(PROGRESS, [
-        runId,
-        attempt,
-        time,
-        events.map((event) => JSON.stringify(event)),
-        JSON.stringify(result),
-        spent?.period,
-        spent?.inputTokens,
-        spent?.outputTokens,
-      ]);
-      return last?.seq;
+    async recordProgress({ runId, attempt, time, events, spent, projection, mayWrite = false, result }) {
+      const texts = events.map((event) => JSON.stringify(event));
+      const stored = await first<{ seq: number | null }>(
+        'SELECT reins.record_progress($1, $2, $3, $4, $5, $6, $7, $8) AS seq',
+        [runId, attempt, time, texts, JSON.stringify(result), mayWrite, spent, projection],
+      );
+      return stored?.seq ?? undefined;
     },
 
-    async events(session, { after, limit }) {
-      const rows = await query<{ seq: number; json: string }>(
-        'SELECT seq, event_json AS json FROM reins.events WHERE session = $1 AND seq > $2 ORDER BY seq LIMIT $3',
-        [session, after, limit],
-      );
+    async projectedSeq(session) {
+      const sql = 'SELECT projected_seq AS seq FROM reins.sessions WHERE key = $1';
+      return (await first<{ seq: number | null }>(sql, [session]))?.seq;
+    },
+    async unprojectedSessions(after, limit) {
+      const sql = 'SELECT key FROM reins.sessions WHERE projected_seq IS NULL AND key > $1 ORDER BY key LIMIT $2';
+      return (await query<{ key: string }>(sql, [after, limit])).map(({ key }) => key);
+    },
+    async project(session, projection) {
+      await query('SELECT reins.project($1, $2)', [session, projection]);
+    },
+
+    async events(session, { after, limit, maxBytes = Infinity }) {
+      const rows = await query<{ seq: number; json: string }>(EVENTS, [session, after, limit, maxBytes]);
       return rows.map(({ seq, json }) => ({ seq, event: JSON.parse(json) }));
     },
     async usage(tenant, period) {
-      const [usage = { inputTokens: 0, outputTokens: 0 }] = await query<TenantUsage>(
+      const usage = await first<TenantUsage>(
         `SELECT input_tokens AS "inputTokens", output_tokens AS "outputTokens"
          FROM reins.usage WHERE tenant = $1 AND period = $2`,
         [tenant, period],
       );
-      return usage;
+      return usage ?? { inputTokens: 0, outputTokens: 0 };
     },
+    usageByDay: (tenant, period) => query<DailyUsage>(USAGE_BY_DAY, [tenant, period]),
     async prune(before) {
       await eraseBefore('reins.events', 'time', before);
       await eraseBefore('reins.runs', 'ended_at', before);
     },
+    checkHealth,
   };
+  return store;
 }

@@ -6,7 +6,7 @@ type SessionJob = Job<{ session: string }>;
 
 const QUEUE = 'runs';
 const WAKE_UP = 'postgres:queue';
-const POLL_MS = 1000;
+const POLL_MS = 2000;
 /** Taking a few at a time lets the other processes have their share of a burst. */
 const FETCHED_AT_ONCE = 10;
 /** pg-boss takes no less. */
@@ -24,6 +24,11 @@ const QUEUE_OPTIONS = {
   deleteAfterSeconds: 3600,
 };
 
+// pg-boss's own upkeep makes some 35 statements each time, so it runs only while a job is active.
+const SURVEY = `
+  SELECT bool_or(state < 'active') AS waiting, bool_or(state = 'active') AS active
+  FROM reins_queue.job WHERE name = '${QUEUE}' AND state <= 'active'`;
+
 export async function openRunQueue(
   server: Server,
   bus: Bus,
@@ -35,7 +40,8 @@ export async function openRunQueue(
     max: 3,
     schema: 'reins_queue',
     schedule: false,
-    superviseIntervalSeconds: 2,
+    supervise: false,
+    flowIntervalSeconds: 3600,
     monitorIntervalSeconds: 2,
     openTelemetry: { enabled: false },
   });
@@ -57,8 +63,8 @@ export async function openRunQueue(
       });
       bus.publish(WAKE_UP, '');
     },
-    async work(handler, { concurrency }) {
-      const worker = new Worker({ server, boss, bus, handler, concurrency, heartbeatSeconds });
+    async work(handler, { concurrency, room }) {
+      const worker = new Worker({ server, boss, bus, handler, concurrency, room, heartbeatSeconds });
       workers.push(worker);
       return worker;
     },
@@ -75,6 +81,7 @@ interface WorkerSetup {
   bus: Bus;
   handler(session: string): Promise<void>;
   concurrency: number;
+  room?(): number;
   heartbeatSeconds: number;
 }
 
@@ -86,12 +93,15 @@ class Worker implements QueueWorker {
   readonly #heartbeat: NodeJS.Timeout;
   readonly #unsubscribe: () => void;
   #fetching: Promise<void> | undefined;
+  #surveying: Promise<void> | undefined;
   #mayHaveWork = false;
   #stopped = false;
 
   constructor(setup: WorkerSetup) {
     this.#setup = setup;
-    this.#poll = setInterval(() => this.#wake(), POLL_MS);
+    this.#poll = setInterval(() => {
+      this.#surveying ??= this.#survey();
+    }, POLL_MS);
     this.#heartbeat = setInterval(() => this.#touch(), (setup.heartbeatSeconds * 1000) / 5);
     this.#unsubscribe = setup.bus.subscribe(WAKE_UP, () => this.#wake());
     this.#wake();
@@ -99,7 +109,7 @@ class Worker implements QueueWorker {
 
   async stop(): Promise<void> {
     this.#stopped = true;
-    await this.#fetching;
+    await Promise.all([this.#fetching, this.#surveying]);
     await Promise.all(this.#running.values());
     this.abandon();
   }
@@ -113,7 +123,20 @@ class Worker implements QueueWorker {
   }
 
   get #room(): number {
-    return this.#stopped ? 0 : this.#setup.concurrency - this.#running.size;
+    const { concurrency, room } = this.#setup;
+    return this.#stopped ? 0 : Math.min(concurrency - this.#running.size, room?.() ?? Infinity);
+  }
+
+  async #survey(): Promise<void> {
+    const { boss, server } = this.#setup;
+    try {
+      const [jobs] = (await boss.getDb().executeSql(SURVEY)).rows;
+      if (jobs.waiting) this.#wake();
+      if (jobs.active && !this.#stopped) await boss.supervise(QUEUE);
+    } catch (error) {
+      server.warn('Looking for runs', error);
+    }
+    this.#surveying = undefined;
   }
 
   #wake(): void {

@@ -1,9 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import { ConfigError, type SessionInfo, type SessionQuery, type SessionStore } from '@reins/core';
+import {
+  ConfigError,
+  type JournalEntry,
+  type SessionIndex,
+  type SessionInfo,
+  type SessionLease,
+  type SessionQuery,
+  type SessionStore,
+} from '@reins/core';
+import type { JournalIndexes, StoredWait, WaitKind } from '@reins/http';
 import type { Database } from './database.ts';
 import { conflict, type Leases } from './leases.ts';
 
-export interface PostgresSessionStore extends SessionStore {
+/** A session store in PostgreSQL. */
+export interface PostgresSessionStore extends SessionStore, JournalIndexes {
+  /** Reads entries in order. With `maxBytes`, the page ends with the entry that reaches that size. */
+  read(sessionId: string, range?: { after?: number; limit?: number; maxBytes?: number }): Promise<JournalEntry[]>;
   /** Erases the idle sessions that have not changed for this long and wait for nothing. Resolves to their number. */
   prune(retention: { olderThanMs: number }): Promise<number>;
 }
@@ -21,19 +33,42 @@ const APPEND = `
     UPDATE reins.leases SET expires_at = now() + $3 * interval '1 millisecond'
     WHERE journal_id = $1 AND owner = $2 RETURNING journal_id
   ), created AS (
-    INSERT INTO reins.journals (id, seq, created_at, updated_at, status, pending, index_json, last_batch)
-    SELECT journal_id, cardinality($6::text[]), $7, $8, $9, $10, $11, $4 FROM lease WHERE $5::bigint = 0
+    INSERT INTO reins.journals (id, seq, created_at, updated_at, status, pending, index_json, last_batch, deadline)
+    SELECT journal_id, cardinality($6::text[]), $7, $8, $9, $10, $11, $4, $12 FROM lease WHERE $5::bigint = 0
     ON CONFLICT DO NOTHING RETURNING key
   ), extended AS (
     UPDATE reins.journals
-    SET seq = seq + cardinality($6), updated_at = $8, status = $9, pending = $10, index_json = $11, last_batch = $4
+    SET seq = seq + cardinality($6), updated_at = $8, status = $9, pending = $10, index_json = $11, last_batch = $4,
+      deadline = $12
     FROM lease WHERE id = journal_id AND seq = $5 RETURNING key
   ), journal AS (
     TABLE created UNION ALL TABLE extended
   ), appended AS (
     INSERT INTO reins.entries SELECT key, $5 + n, json FROM journal, unnest($6) WITH ORDINALITY AS entry (json, n)
+  ), wait AS (
+    SELECT * FROM unnest($13::text[], $14::text[], $15::bigint[]) AS wait (kind, call_id, since) WHERE call_id IS NOT NULL
+  ), ended AS (
+    DELETE FROM reins.waits WHERE journal = (TABLE extended) AND (kind, call_id) NOT IN (SELECT kind, call_id FROM wait)
+  ), begun AS (
+    INSERT INTO reins.waits (journal, kind, call_id, prefix, since)
+    SELECT key, kind, call_id, left($1, strpos($1, ':')), since FROM journal, wait ON CONFLICT DO NOTHING
   )
-  SELECT EXISTS (TABLE lease) AS held, EXISTS (TABLE journal) AS appended`;
+  SELECT EXISTS (TABLE lease) AS held, EXISTS (TABLE journal) AS appended, CASE WHEN $16 THEN reins.durably() END`;
+
+const READ = `
+  SELECT json FROM (
+    SELECT seq, entry_json AS json, sum(octet_length(entry_json)) OVER (ORDER BY seq) AS bytes FROM reins.entries
+    WHERE journal = (SELECT key FROM reins.journals WHERE id = $1) AND seq > $2 ORDER BY seq LIMIT $3
+  ) AS page WHERE bytes - octet_length(json) < $4::float8 ORDER BY seq`;
+
+const WAITS = `
+  SELECT id AS "sessionId", call_id AS "callId", since, position FROM reins.waits JOIN reins.journals ON key = journal
+  WHERE prefix = $1 AND kind = $2`;
+
+const DELETE = `
+  WITH lease AS (SELECT journal_id FROM reins.leases WHERE journal_id = $1 AND owner = $2 FOR UPDATE),
+  erased AS (DELETE FROM reins.journals USING lease WHERE id = journal_id)
+  SELECT reins.durably() FROM lease`;
 
 const PRUNED_AT_ONCE = 100;
 const PRUNE = `
@@ -65,14 +100,19 @@ export function sessionStore(database: Database, leases: Leases): PostgresSessio
     return (await database.query(sql, [sessionId, batchId])).length > 0;
   }
 
+  async function deleteHeld(lease: SessionLease): Promise<void> {
+    const [held] = await database.query(DELETE, [lease.sessionId, lease.owner]);
+    if (!held) throw leases.lose(lease);
+  }
+
   return {
     acquire: (sessionId) => leases.acquire(sessionId),
 
-    async append(lease, { expectedSeq, entries, index }) {
+    async append(lease, { expectedSeq, entries, index, durable }) {
       const [first, last] = [entries[0], entries.at(-1)];
       if (!first || !last) return;
       const batchId = randomUUID();
-      const isPending = index.approvals.length + index.writes.length + index.startedWrites.length > 0;
+      const waits = waitsOf(index);
       // Waiting out a restart keeps the result of a finished write from becoming unknown.
       const [outcome] = await database.queryPatiently<{ held: boolean; appended: boolean }>(
         APPEND,
@@ -86,8 +126,13 @@ export function sessionStore(database: Database, leases: Leases): PostgresSessio
           first.time,
           last.time,
           index.status,
-          isPending,
+          waits.length > 0,
           JSON.stringify(index),
+          index.deadline,
+          waits.map(({ kind }) => kind),
+          waits.map(({ callId }) => callId),
+          waits.map(({ since = last.time }) => since),
+          durable,
         ],
         leases.durationMs,
       );
@@ -96,12 +141,8 @@ export function sessionStore(database: Database, leases: Leases): PostgresSessio
       throw conflict(lease.sessionId, `is not at entry ${expectedSeq}`);
     },
 
-    async read(sessionId, { after = 0, limit } = {}) {
-      const rows = await database.query<{ json: string }>(
-        `SELECT entry_json AS json FROM reins.entries
-         WHERE journal = (SELECT key FROM reins.journals WHERE id = $1) AND seq > $2 ORDER BY seq LIMIT $3`,
-        [sessionId, after, rowLimit(limit)],
-      );
+    async read(sessionId, { after = 0, limit, maxBytes = Infinity } = {}) {
+      const rows = await database.query<{ json: string }>(READ, [sessionId, after, rowLimit(limit), maxBytes]);
       return rows.map(({ json }) => JSON.parse(json));
     },
 
@@ -109,20 +150,27 @@ export function sessionStore(database: Database, leases: Leases): PostgresSessio
     list: (query) => page('true', query),
     pending: (query) => page('pending', query),
 
+    waits({ prefix, kind, callId, after, limit }) {
+      if (callId !== undefined) return database.query<StoredWait>(`${WAITS} AND call_id = $3`, [prefix, kind, callId]);
+      return database.query<StoredWait>(`${WAITS} AND (since, position) > ($3, $4) ORDER BY since, position LIMIT $5`, [
+        prefix,
+        kind,
+        after?.since ?? Number.MIN_SAFE_INTEGER,
+        after?.position ?? 0,
+        rowLimit(limit),
+      ]);
+    },
+    async due(time, limit) {
+      const sql = 'SELECT id FROM reins.journals WHERE deadline <= $1 ORDER BY deadline LIMIT $2';
+      return (await database.query<{ id: string }>(sql, [time, rowLimit(limit)])).map(({ id }) => id);
+    },
+
     async delete(sessionId) {
       const lease = await leases.acquire(sessionId);
-      try {
-        const [held] = await database.query(
-          `WITH lease AS (SELECT journal_id FROM reins.leases WHERE journal_id = $1 AND owner = $2 FOR UPDATE),
-           erased AS (DELETE FROM reins.journals USING lease WHERE id = journal_id)
-           TABLE lease`,
-          [sessionId, lease.owner],
-        );
-        if (!held) throw leases.lose(lease);
-      } finally {
-        await lease.release();
-      }
+      await deleteHeld(lease).finally(lease.release);
     },
+    deleteHeld,
+    checkHealth: database.checkHealth,
 
     async prune({ olderThanMs }) {
       if (!(olderThanMs >= 0)) throw new ConfigError(`olderThanMs must be 0 or more, and is ${olderThanMs}.`);
@@ -134,6 +182,15 @@ export function sessionStore(database: Database, leases: Leases): PostgresSessio
       }
     },
   };
+}
+
+function waitsOf({ approvals, questions = [], writes, startedWrites }: SessionIndex) {
+  const wait = (kind: WaitKind, callId: string, since?: number) => ({ kind, callId, since });
+  return [
+    ...approvals.map(({ callId, requestedAt }) => wait('approval', callId, requestedAt)),
+    ...questions.map(({ callId, requestedAt }) => wait('question', callId, requestedAt)),
+    ...[...writes, ...startedWrites].map(({ callId, startedAt }) => wait('write', callId, startedAt)),
+  ];
 }
 
 function rowLimit(limit: number | undefined): number | undefined {

@@ -1,18 +1,37 @@
 import type { TokenRecord, TokenStore } from '@reins/http';
 import type { Database } from './database.ts';
 
+type Row = Omit<TokenRecord, 'roles'> & { roles: string | null };
+
 const SELECT = `
-  SELECT id, hash, tenant, user_name AS "user", can_approve AS "canApprove", created_at AS "createdAt"
+  SELECT id, hash, tenant, user_name AS "user", can_approve AS "canApprove", created_at AS "createdAt",
+    roles_json AS roles, own_sessions AS "ownSessions"
   FROM reins.tokens`;
+
+const toToken = ({ roles, ownSessions, ...row }: Row): TokenRecord => ({
+  ...row,
+  ...(roles && { roles: JSON.parse(roles) }),
+  ...(ownSessions && { ownSessions }),
+});
 
 export function tokenStore({ query }: Database): TokenStore {
   return {
-    async add({ id, hash, tenant, user, canApprove, createdAt }) {
-      const values = [id, hash, tenant, user, canApprove, createdAt];
-      await query('INSERT INTO reins.tokens VALUES ($1, $2, $3, $4, $5, $6)', values);
+    async add({ id, hash, tenant, user, canApprove, createdAt, roles, ownSessions = false }) {
+      const values = [
+        id,
+        hash,
+        tenant,
+        user,
+        canApprove,
+        createdAt,
+        roles?.length ? JSON.stringify(roles) : null,
+        ownSessions,
+      ];
+      await query('INSERT INTO reins.tokens VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING reins.durably()', values);
     },
-    find: async (hash) => (await query<TokenRecord>(`${SELECT} WHERE hash = $1`, [hash]))[0],
-    list: () => query<TokenRecord>(`${SELECT} ORDER BY created_at, id`),
-    revoke: async (id) => (await query('DELETE FROM reins.tokens WHERE id = $1 RETURNING id', [id])).length > 0,
+    find: async (hash) => (await query<Row>(`${SELECT} WHERE hash = $1`, [hash])).map(toToken)[0],
+    list: async () => (await query<Row>(`${SELECT} ORDER BY created_at, id`)).map(toToken),
+    revoke: async (id) =>
+      (await query('DELETE FROM reins.tokens WHERE id = $1 RETURNING reins.durably()', [id])).length > 0,
   };
 }

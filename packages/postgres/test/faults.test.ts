@@ -46,7 +46,7 @@ describeWithPostgres('on a real server', (server) => {
   test('several processes can set up one database at once', async () => {
     const url = await server.createDatabase();
     await Promise.all(Array.from({ length: 6 }, () => open(url)));
-    expect(await sql(url, 'TABLE reins.migrations')).toEqual([{ version: 1 }]);
+    expect(await sql(url, 'TABLE reins.migrations')).toEqual([{ version: 1 }, { version: 2 }]);
   });
 
   test('a newer schema is refused, and no connection is left behind', async () => {

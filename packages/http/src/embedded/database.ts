@@ -87,7 +87,11 @@ const VERSION_2 = `
     PRIMARY KEY (tenant, day, model)
   ) STRICT, WITHOUT ROWID;`;
 
-const FORMAT = { kind: 'server database', applicationId: 'RnSv', migrations: [VERSION_1, VERSION_2 + AUDIT_WEBHOOKS_BUDGETS] };
+const FORMAT = {
+  kind: 'server database',
+  applicationId: 'RnSv',
+  migrations: [VERSION_1, VERSION_2 + AUDIT_WEBHOOKS_BUDGETS],
+};
 
 /** Statements are prepared on `database`, and run through `access`. */
 export function openDatabase(path: string): { database: Connection; access: SqliteAccess } {
