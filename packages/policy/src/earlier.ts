@@ -1,0 +1,28 @@
+import { type Awaitable, ConfigError, checkOptionNames, type EarlierCall } from '@reins/core';
+import { namesOf, type RuleCall } from './rules.ts';
+
+/** Makes a call's `earlier` from a source of one tool's calls: the live session, or a stored one. */
+export function earlierFrom(
+  callsOf: (toolName: string) => Awaitable<readonly EarlierCall[]>,
+  now: number,
+): RuleCall['earlier'] {
+  return async (tools, options = {}) => {
+    checkOptionNames('earlier', options, ['withinMs']);
+    const { withinMs = Number.POSITIVE_INFINITY } = options;
+    if (!(withinMs > 0)) throw new ConfigError('earlier: withinMs must be a positive number.');
+    const names = namesOf(tools, 'earlier');
+    if (names === '*') throw new ConfigError("earlier needs the tools by name, and does not take '*'.");
+    const lists = await Promise.all(names.map((name) => callsOf(name)));
+    return lists
+      .flat()
+      .filter(({ at }) => now - at < withinMs)
+      .sort((left, right) => left.seq - right.seq)
+      .map(({ args, result, untrusted }) => ({ args: frozen(args), result: frozen(result), untrusted }));
+  };
+}
+
+/** Every rule gets the same objects, so one rule must not be able to change what the next one reads. */
+export function frozen<Value>(value: Value): Value {
+  if (!Object.isFrozen(value)) for (const child of Object.values(Object.freeze(value) as object)) frozen(child);
+  return value;
+}

@@ -1,0 +1,53 @@
+import { ConfigError, checkOptionNames, type Schema, type Tool, ToolError, textOf, toContent, tool } from '@reins/core';
+import { checkClosedSchema } from './closed-schema.ts';
+
+/** The options of `quarantine`. */
+export interface QuarantineOptions {
+  /** The shape of what comes back. It may hold only booleans, numbers, enums, closed objects and bounded lists. */
+  output: Schema;
+  /** What to find in the text, in words for the model that reads it. */
+  instructions: string;
+}
+
+/**
+ * Wraps a tool that reads outsiders' words, so that the conversation never sees them and stays trusted. A separate
+ * model call with no tools reads the text, and only a value that fits `output` comes back. The outsider can still
+ * choose among the values that `output` admits.
+ *
+ * @example
+ * const readEmail = quarantine(fetchEmail, {
+ *   output: z.object({ wants: z.enum(['refund', 'exchange', 'other']), order: z.int().nullable() }),
+ *   instructions: 'Say what the customer wants, and for which order.',
+ * });
+ */
+export function quarantine<Args, Context>(read: Tool<Args, Context>, options: QuarantineOptions): Tool<Args, Context> {
+  const { name, description, parameters, sideEffect, needsApproval, sequential, childTools, timeoutMs } = tool(read);
+  const owner = `quarantine(${name})`;
+  checkOptionNames(owner, options, ['output', 'instructions']);
+  const { output, instructions } = options;
+  if (sideEffect) throw new ConfigError(`${owner}: only a read can be quarantined, and this tool is a write.`);
+  if (typeof instructions !== 'string' || !instructions.trim()) throw new ConfigError(`${owner} needs instructions.`);
+  checkClosedSchema(output, owner);
+
+  return tool<Args, Context>({
+    name,
+    description: `${description ?? ''} You get a few facts from the text, and never the text itself.`.trim(),
+    parameters,
+    needsApproval,
+    sequential,
+    childTools,
+    timeoutMs,
+    preview: read.preview?.bind(read),
+    async execute(args, context) {
+      try {
+        // The text stops here, and so does the tool's word that it is untrusted.
+        const result = await read.execute(args, { ...context, markUntrusted() {} });
+        return await context.extract({ instructions, text: textOf(toContent(result)), output });
+      } catch (error) {
+        // An error can quote the text, so neither its message nor its kind reaches the conversation.
+        if (!context.signal.aborted) context.session.logger.warn(`The quarantined tool ${name} failed.`, { error });
+        throw new ToolError('The text could not be read.');
+      }
+    },
+  });
+}

@@ -1,0 +1,67 @@
+import { ConfigError, type Extension } from '@reins/core';
+import type { TextFinder } from './card-numbers.ts';
+
+/** In valid JSON, this matches exactly the strings and the numbers. */
+const JSON_VALUE = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/**
+ * Makes an extension that removes text from input and from tool results, before the model, the journal, an event or
+ * a file gets it. A pattern is a `RegExp` or `cardNumbers`. A `RegExp` of yours must not backtrack on long input.
+ *
+ * @example
+ * const agent = new Agent({ llmClient, extensions: [scrub(cardNumbers, /\b\d{3}-\d{2}-\d{4}\b/)] });
+ */
+export function scrub(...patterns: readonly (RegExp | TextFinder)[]): Extension {
+  if (patterns.length === 0) throw new ConfigError('scrub needs a pattern: a RegExp or cardNumbers.');
+  const finders = patterns.map(toFinder);
+  const clean = (text: string) => replaceFinds(text, finders);
+  // The pass over the whole text is for a pattern that spans a key and its value.
+  return { name: 'scrub', filterText: (text) => clean(isJson(text) ? cleanValues(text, clean) : text) };
+}
+
+function toFinder(pattern: RegExp | TextFinder): TextFinder {
+  if (!(pattern instanceof RegExp)) {
+    if (typeof pattern?.find === 'function' && typeof pattern.replacement === 'string') return pattern;
+    throw new ConfigError('Each pattern of scrub must be a RegExp or cardNumbers.');
+  }
+  const everywhere = new RegExp(pattern, `${pattern.flags.replace(/[gy]/g, '')}g`);
+  return {
+    replacement: '[redacted]',
+    *find(text) {
+      for (const { 0: found, index } of text.matchAll(everywhere)) {
+        if (found) yield { start: index, end: index + found.length };
+      }
+    },
+  };
+}
+
+/** Every pattern sees the original text, so that one replacement cannot hide the rest of a secret from another. */
+function replaceFinds(text: string, finders: readonly TextFinder[]): string {
+  const finds = finders.flatMap((finder) => Array.from(finder.find(text), (span) => ({ span, finder })));
+  let result = '';
+  let position = 0;
+  for (const { span, finder } of finds.sort((left, right) => left.span.start - right.span.start)) {
+    if (span.start >= position) result += text.slice(position, span.start) + finder.replacement;
+    position = Math.max(position, span.end);
+  }
+  return result + text.slice(position);
+}
+
+function isJson(text: string): boolean {
+  if (!/^\s*[[{]/.test(text)) return false;
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Cleans JSON one value at a time, so that an escape hides nothing and rules can still parse the result. */
+function cleanValues(json: string, clean: (text: string) => string): string {
+  return json.replace(JSON_VALUE, (source) => {
+    const value: string = source.startsWith('"') ? JSON.parse(source) : source;
+    const cleaned = clean(value);
+    return cleaned === value ? source : JSON.stringify(cleaned);
+  });
+}
