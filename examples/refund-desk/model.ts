@@ -1,14 +1,19 @@
 import { textOf } from '@reins/core';
 import { scriptedClient } from '@reins/core/testing';
 
-/** Plays the model, so that the example needs no key: it looks the order up, refunds it and reports. */
+const call = (name: string, args: object = {}) => ({ calls: [{ name, arguments: args }] });
+
+/** Plays the model, so that the example needs no key. It refunds whichever order the clerk or an e-mail names. */
 export const llmClient = scriptedClient(({ messages }) => {
-  const last = messages.findLast(({ role }) => role === 'tool');
-  if (last?.role !== 'tool') {
-    const order = /order (\w+)/.exec(textOf(messages[0]?.content ?? []))?.[1];
-    return { calls: [{ name: 'look_up_order', arguments: { order } }] };
+  const last = messages.at(-1);
+  const text = textOf(last?.content ?? []);
+  if (last?.role !== 'tool' || last.name === 'read_email') {
+    const order = /order (\w+)/.exec(text)?.[1];
+    return order ? call('look_up_order', { order }) : call('read_email');
   }
-  const result = textOf(last.content);
-  if (last.name === 'look_up_order') return { calls: [{ name: 'refund', arguments: result }] };
-  return last.isError ? `No refund was made. ${result}` : result;
+  if (last.name === 'look_up_order') {
+    const { order, refundable } = JSON.parse(text);
+    return call('refund', { order, amount: refundable });
+  }
+  return last.isError ? `No refund was made. ${text}` : text;
 });
