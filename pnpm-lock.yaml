@@ -327,6 +327,9 @@ importers:
       '@reins/skills':
         specifier: workspace:^
         version: link:../packages/skills
+      '@reins/subagents':
+        specifier: workspace:^
+        version: link:../packages/subagents
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -609,7 +612,13 @@ importers:
       better-sqlite3:
         specifier: ^13.2.0
         version: 13.2.0
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
     devDependencies:
+      '@reins/sessions':
+        specifier: workspace:^
+        version: link:../sessions
       '@types/better-sqlite3':
         specifier: 9.6.0
         version: 9.6.0

@@ -21,18 +21,29 @@ const KINDS = [
   ({ args }) => args.amount > 5000 && ask('That is large.', { role: 'manager' }),
   ({ untrusted }) => untrusted.length > 0 && ask('Outside text was read.'),
   ({ context }) => context.user !== 'clerk' && deny('Only clerks refund.'),
-  async ({ args, earlier }) => (args.amount <= (await earlier(getOrder)).at(-1).result.refundable ? allow() : deny('No.')),
+  async ({ args, earlier }) =>
+    args.amount <= (await earlier(getOrder)).at(-1).result.refundable ? allow() : deny('No.'),
 ];
 const rules = [
   ...Array.from({ length: 20 }, (_, n) => rule(`rule-${n}`, refund, KINDS[n % KINDS.length])),
-  limit('daily', refund, { amount: ({ args }) => args.amount, per: ({ args }) => args.customer, max: 1e9, windowMs: DAY_MS }),
+  limit('daily', refund, {
+    amount: ({ args }) => args.amount,
+    per: ({ args }) => args.customer,
+    max: 1e9,
+    windowMs: DAY_MS,
+  }),
 ];
 
 /** Microseconds of CPU for one write, which leaves out the wait for the disk. */
 async function cpuPerWrite(extensions) {
   const before = process.cpuUsage();
   for (let session = 0; session < SESSIONS; session++) {
-    const agent = new Agent({ llmClient: scriptedClient([]), tools: [getOrder, refund], authorize: () => true, extensions });
+    const agent = new Agent({
+      llmClient: scriptedClient([]),
+      tools: [getOrder, refund],
+      authorize: () => true,
+      extensions,
+    });
     const options = { context: { user: 'clerk' } };
     await agent.callTool('get_order', {}, options);
     for (let write = 0; write < WRITES; write++) {
@@ -47,7 +58,9 @@ async function cpuPerWrite(extensions) {
 
 async function fill(store, count) {
   const claim = { counter: JSON.stringify(['daily', 'ada']), amount: 1n, expiresAt: Date.now() + DAY_MS };
-  await Promise.all(Array.from({ length: count }, (_, n) => store.reserve([claim], { holder: `${n}`, now: Date.now() })));
+  await Promise.all(
+    Array.from({ length: count }, (_, n) => store.reserve([claim], { holder: `${n}`, now: Date.now() })),
+  );
   return store;
 }
 

@@ -19,7 +19,8 @@ export interface Conversation {
   }[];
 }
 
-const isWrite = (name: string) => /^(book_reservation|cancel_reservation|send_certificate|update_reservation_)/.test(name);
+const isWrite = (name: string) =>
+  /^(book_reservation|cancel_reservation|send_certificate|update_reservation_)/.test(name);
 
 /** Plays a conversation through an agent with no rules, so that the store holds it as a real session. */
 export async function play({ messages }: Conversation, sessionStore: SessionStore, sessionId: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Awaitable, ConfigError, checkOptionNames, type EarlierCall } from '@reins/core';
+import { type Awaitable, ConfigError, checkOptionNames, type EarlierCall, type Untyped } from '@reins/core';
 import { namesOf, type RuleCall } from './rules.ts';
 
 /** Makes a call's `earlier` from a source of one tool's calls: the live session, or a stored one. */
@@ -17,7 +17,7 @@ export function earlierFrom(
       .flat()
       .filter(({ at }) => now - at < withinMs)
       .sort((left, right) => left.seq - right.seq)
-      .map(({ args, result, untrusted }) => ({ args: frozen(args), result: frozen(result), untrusted }));
+      .map(({ args, result, untrusted }) => ({ args: frozen(args) as Untyped, result: frozen(result), untrusted }));
   };
 }
 

@@ -1,10 +1,10 @@
-import { openSqlite, type SqliteFormat } from '@reins/node-kit';
+import { openSqlite, SqliteAccess, type SqliteFormat } from '@reins/node-kit';
 import type Sqlite from 'better-sqlite3';
-import { fits, type LimitClaim, type LimitQuery, type LimitReservation } from './limit-store.ts';
+import { fits, type LimitClaim, type LimitQuery, type LimitReservation, type LimitStore } from './limit-store.ts';
 
 // Amounts are text, because they pass 64 bits. `totals` holds the sum of each counter's reservations, so that a check
 // reads one row however many reservations there are.
-export const FORMAT: SqliteFormat = {
+const FORMAT: SqliteFormat = {
   kind: 'limit store',
   applicationId: 'RnLm',
   migrations: [
@@ -21,20 +21,10 @@ export const FORMAT: SqliteFormat = {
   ],
 };
 
-export interface Tables {
-  used(counters: readonly string[], query: LimitQuery): bigint[];
-  reserve(claims: readonly LimitClaim[], query: LimitQuery): LimitReservation;
-  release(holder: string): void;
-  close(): void;
-}
-
 type Removed = { counter: string; amount: string };
 
-export function openTables(driver: typeof Sqlite, path: string): Tables {
+export function openTables(driver: typeof Sqlite, path: string): LimitStore & { close(): void } {
   const database = openSqlite(driver, path, FORMAT);
-  // A reservation that a power cut loses would let the same money be spent again.
-  database.pragma('synchronous = FULL');
-
   const selectTotal = database.prepare<[string], string>('SELECT total FROM totals WHERE counter = ?').pluck();
   const saveTotal = database.prepare('INSERT OR REPLACE INTO totals VALUES (?, ?)');
   const deleteTotal = database.prepare('DELETE FROM totals WHERE counter = ?');
@@ -80,12 +70,15 @@ export function openTables(driver: typeof Sqlite, path: string): Tables {
     return { reserved: true, used };
   }
 
+  const used = database.transaction((counters: readonly string[], query: LimitQuery) =>
+    counters.map((counter) => usedByOthers(counter, query)),
+  );
+  const access = new SqliteAccess(database, path, FORMAT.kind);
   return {
-    used: database.transaction((counters: readonly string[], query: LimitQuery) =>
-      counters.map((counter) => usedByOthers(counter, query)),
-    ),
-    reserve: database.transaction(reserve).immediate,
-    release: database.transaction((holder: string) => subtract(deleteHeld.all(holder))).immediate,
-    close: () => database.close(),
+    used: (counters, query) => access.read(() => used(counters, query)),
+    // A reservation that a power cut loses would let the same money be spent again.
+    reserve: (claims, query) => access.write(() => reserve(claims, query), { durable: true }),
+    release: (holder) => access.write(() => subtract(deleteHeld.all(holder))),
+    close: () => access.close(),
   };
 }

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { ConfigError, ReinsError } from '@reins/core';
-import { describeSqliteFault } from '@reins/node-kit';
 import type { LimitStore } from './limit-store.ts';
-import { FORMAT, openTables, type Tables } from './sqlite-tables.ts';
+import { openTables } from './sqlite-tables.ts';
 
 /** A limit store in a SQLite file. */
 export interface SqliteLimitStore extends LimitStore {
@@ -21,29 +20,24 @@ export interface SqliteLimitStore extends LimitStore {
 export function sqliteLimitStore(path: string): SqliteLimitStore {
   if (typeof path !== 'string' || !path) throw new ConfigError('sqliteLimitStore needs a path.');
   const file = path === ':memory:' ? path : resolve(path);
-  let tables: Tables | undefined;
+  let tables: SqliteLimitStore | undefined;
   let driver: Parameters<typeof openTables>[0] | undefined;
   let closed = false;
 
-  async function use<Result>(work: (tables: Tables) => Result): Promise<Result> {
+  async function open(): Promise<LimitStore> {
     driver ??= (await import('better-sqlite3')).default;
     if (closed) throw new ReinsError('store_closed', `The limit store ${file} is closed.`);
     tables ??= openTables(driver, file);
-    try {
-      return work(tables);
-    } catch (cause) {
-      throw new ReinsError('store_failed', describeSqliteFault(cause, file, FORMAT.kind), { cause });
-    }
+    return tables;
   }
 
   return {
-    used: (counters, query) => use((open) => open.used(counters, query)),
-    reserve: (claims, query) => use((open) => open.reserve(claims, query)),
-    release: (holder) => use((open) => open.release(holder)),
+    used: async (counters, query) => (await open()).used(counters, query),
+    reserve: async (claims, query) => (await open()).reserve(claims, query),
+    release: async (holder) => (await open()).release(holder),
     close() {
       closed = true;
       tables?.close();
-      tables = undefined;
     },
   };
 }

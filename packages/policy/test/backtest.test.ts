@@ -6,7 +6,8 @@ import { calling, DAY, desk, policyOf } from './support/desk.ts';
 afterEach(() => void vi.useRealTimers());
 
 const START = Date.UTC(2026, 0, 1);
-const daily = (more) => limit('daily', 'refund', { amount: ({ args }) => args.amount, max: 10, windowMs: DAY, ...more });
+const daily = (more) =>
+  limit('daily', 'refund', { amount: ({ args }) => args.amount, max: 10, windowMs: DAY, ...more });
 const refundsOf = ({ calls }) => calls.filter(({ name }) => name === 'refund');
 
 test('it gives each call the verdict that the live gate gave it', async () => {
@@ -63,7 +64,8 @@ async function history() {
 
 test('limits follow the time across sessions, and count what happened and was not denied', async () => {
   const sessionStore = await history();
-  const actions = async (rules, query) => (await backtest(policyOf(rules), sessionStore, query)).calls.map((c) => c.action);
+  const actions = async (rules, query) =>
+    (await backtest(policyOf(rules), sessionStore, query)).calls.map((c) => c.action);
   expect(await actions([daily()])).toEqual([undefined, undefined, 'deny', undefined, undefined]);
   expect(await actions([daily({ above: ask('Over.') })])).toEqual([undefined, undefined, 'ask', 'ask', undefined]);
   expect(await actions([daily()], { prefix: 'a' })).toEqual([undefined, undefined, undefined]);

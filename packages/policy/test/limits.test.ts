@@ -4,7 +4,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { calling, DAY, denial, desk, policyOf } from './support/desk.ts';
 
-const daily = (max, more) => limit('daily', 'refund', { amount: ({ args }) => args.amount, max, windowMs: DAY, ...more });
+const daily = (max, more) =>
+  limit('daily', 'refund', { amount: ({ args }) => args.amount, max, windowMs: DAY, ...more });
 const above = ask('That is over the limit.');
 const lost = () => Promise.reject(new Error('The connection broke.'));
 
@@ -31,10 +32,13 @@ describe('amounts', () => {
     await fc.assert(property, { seed: 14, numRuns: 40 });
   });
 
-  test.each([-1, Number.NaN, Number.POSITIVE_INFINITY, '5', undefined, null])('an amount of %s denies', async (amount) => {
-    const { refund } = desk(policyOf([daily(10, { amount: () => amount, above })]));
-    expect(denial(await refund(1))).toMatch(/"daily" needs an amount/);
-  });
+  test.each([-1, Number.NaN, Number.POSITIVE_INFINITY, '5', undefined, null])(
+    'an amount of %s denies',
+    async (amount) => {
+      const { refund } = desk(policyOf([daily(10, { amount: () => amount, above })]));
+      expect(denial(await refund(1))).toMatch(/"daily" needs an amount/);
+    },
+  );
 
   test.each([undefined, null, '', Number.NaN, {}])('a key of %s denies', async (key) => {
     const { refund } = desk(policyOf([daily(10, { per: () => key, above })]));
@@ -51,7 +55,9 @@ test('each key has one total across sessions, over a rolling window', async () =
   await refund(3.5, '7');
   expect((await refund(10, 'other')).status).toBe('completed');
   time = DAY - 1;
-  expect(denial(await refund(1, 7))).toBe('That is over the limit "daily": 9.5 of 10 is used, and this call would add 1.');
+  expect(denial(await refund(1, 7))).toBe(
+    'That is over the limit "daily": 9.5 of 10 is used, and this call would add 1.',
+  );
   time = DAY;
   expect([(await refund(7, 7)).status, (await refund(6.5, 7)).status]).toEqual(['failed', 'completed']);
 });
@@ -70,7 +76,10 @@ test.each([
 ])('the calls that lose a race get the verdict above the limit: %#', async (verdict, status) => {
   const policy = policyOf([daily(10, { above: verdict })]);
   const results = await Promise.all(Array.from({ length: 20 }, () => desk(policy).refund(3)));
-  expect(results.map((result) => result.status).toSorted()).toEqual([...Array(3).fill('completed'), ...Array(17).fill(status)]);
+  expect(results.map((result) => result.status).toSorted()).toEqual([
+    ...Array(3).fill('completed'),
+    ...Array(17).fill(status),
+  ]);
 });
 
 test('the loser of a race for one limit takes nothing from another', async () => {
@@ -123,16 +132,19 @@ describe('what stays reserved', () => {
     expect(await hasRoomFor(policy, 10)).toBe(true);
   });
 
-  test.each([true, false])('an unknown write stays until another process settles it as applied: %s', async (applied) => {
-    const [policy, sessionStore] = [policyOf([daily(10)]), inMemorySessionStore()];
-    const first = desk(policy, { sessionStore, sessionId: 'one', refund: { execute: lost } });
-    await first.refund(10);
-    await first.agent.close();
-    expect(await hasRoomFor(policy, 1)).toBe(false);
-    const { agent } = desk(policy, { sessionStore, sessionId: 'one' });
-    await agent.resolveWrite((await agent.pending()).writes[0].callId, { applied });
-    expect(await hasRoomFor(policy, 10)).toBe(!applied);
-  });
+  test.each([true, false])(
+    'an unknown write stays until another process settles it as applied: %s',
+    async (applied) => {
+      const [policy, sessionStore] = [policyOf([daily(10)]), inMemorySessionStore()];
+      const first = desk(policy, { sessionStore, sessionId: 'one', refund: { execute: lost } });
+      await first.refund(10);
+      await first.agent.close();
+      expect(await hasRoomFor(policy, 1)).toBe(false);
+      const { agent } = desk(policy, { sessionStore, sessionId: 'one' });
+      await agent.resolveWrite((await agent.pending()).writes[0].callId, { applied });
+      expect(await hasRoomFor(policy, 10)).toBe(!applied);
+    },
+  );
 
   test("an idempotent write's attempts share one reservation", async () => {
     const policy = policyOf([daily(10)]);
@@ -161,8 +173,17 @@ describe('what stays reserved', () => {
 
   test('an undo gives nothing back', async () => {
     const policy = policyOf([daily(10)]);
-    const charge = { name: 'charge', description: 'Charges.', parameters: {}, sideEffect: true, execute: () => 'Done.' };
-    const { agent, refund } = desk(policy, { tools: [charge], refund: { undo: () => ({ name: 'charge', arguments: {} }) } });
+    const charge = {
+      name: 'charge',
+      description: 'Charges.',
+      parameters: {},
+      sideEffect: true,
+      execute: () => 'Done.',
+    };
+    const { agent, refund } = desk(policy, {
+      tools: [charge],
+      refund: { undo: () => ({ name: 'charge', arguments: {} }) },
+    });
     await refund(10);
     expect((await agent.undo((await agent.audit())[0].id)).status).toBe('completed');
     expect(await hasRoomFor(policy, 1)).toBe(false);
@@ -172,7 +193,9 @@ describe('what stays reserved', () => {
 test.each(['used', 'reserve'])('a store whose %s fails denies, unless the limit is a shadow', async (method) => {
   const store = { ...inMemoryLimitStore(), [method]: lost };
   const { refund, paid, logged } = desk(policyOf([daily(10, { above })], { store }));
-  expect(denial(await refund(1))).toBe('The limit "daily" could not be checked, because the limit store is unavailable.');
+  expect(denial(await refund(1))).toBe(
+    'The limit "daily" could not be checked, because the limit store is unavailable.',
+  );
   expect([paid, logged]).toEqual([[], [expect.stringContaining('The connection broke.')]]);
   expect((await desk(policyOf([daily(10, { shadow: true })], { store })).refund(1)).status).toBe('completed');
 });
@@ -181,13 +204,18 @@ test('a shadow limit counts what happens, and keeps its total when it starts to 
   const store = inMemoryLimitStore();
   const { agent, refund } = desk(policyOf([daily(10, { shadow: true })], { store }));
   for (const amount of [6, 6]) await refund(amount);
-  const reports = (await agent.audit()).map(({ outcome, shadow = [] }) => [outcome, ...shadow.map(({ action }) => action)]);
+  const reports = (await agent.audit()).map(({ outcome, shadow = [] }) => [
+    outcome,
+    ...shadow.map(({ action }) => action),
+  ]);
   expect(reports).toEqual([['ok'], ['ok', 'deny']]);
   expect(denial(await desk(policyOf([daily(10)], { store })).refund(1))).toMatch(/12 of 10/);
 });
 
 test('a limit counts reads too, even those that run side by side', async () => {
   const calls = [1, 2, 3, 4, 5].flatMap((id) => calling('get_order', { id }).calls);
-  const { agent } = desk(policyOf([limit('rate', 'get_order', { max: 3, windowMs: DAY })]), { script: [{ calls }, 'Done.'] });
+  const { agent } = desk(policyOf([limit('rate', 'get_order', { max: 3, windowMs: DAY })]), {
+    script: [{ calls }, 'Done.'],
+  });
   expect((await agent.run('Read them.')).denials).toHaveLength(2);
 });

@@ -186,7 +186,11 @@ describe('set-up', () => {
   });
 
   test('an agent lists the rules that bind each tool', () => {
-    const rules = [rule('all', '*', nothing), limit('cap', 'refund', counted), rule('new', '*', nothing, { shadow: true })];
+    const rules = [
+      rule('all', '*', nothing),
+      limit('cap', 'refund', counted),
+      rule('new', '*', nothing, { shadow: true }),
+    ];
     expect(desk(policyOf(rules)).agent.tools).toMatchObject([
       { name: 'get_order', rules: ['all'] },
       { name: 'refund', rules: ['all', 'cap'] },

@@ -11,6 +11,7 @@ test("a misspelt argument is a compile error when a rule names the tool's object
 
 test('only the SQLite entry uses Node', () => {
   const folder = join(import.meta.dirname, '../src');
-  const usesNode = (file) => /'(node:|@reins\/node-kit|better-sqlite3|\.\/sqlite)/.test(readFileSync(join(folder, file), 'utf8'));
+  const usesNode = (file) =>
+    /'(node:|@reins\/node-kit|better-sqlite3|\.\/sqlite)/.test(readFileSync(join(folder, file), 'utf8'));
   expect(globSync('*.ts', { cwd: folder }).filter(usesNode).sort()).toEqual(['sqlite-tables.ts', 'sqlite.ts']);
 });
