@@ -1,6 +1,6 @@
 import { inMemorySessionStore, ToolError } from '@reins/core';
 import { ask, inMemoryLimitStore, limit, rule } from '@reins/policy';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { calling, DAY, denial, desk, policyOf } from './support/desk.ts';
 

@@ -1,6 +1,6 @@
 import { ConfigError, inMemorySessionStore, ToolError } from '@reins/core';
 import { cardNumbers, scrub } from '@reins/policy';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { calling, desk } from './support/desk.ts';
 

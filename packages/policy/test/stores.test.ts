@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { inMemoryLimitStore, limit } from '@reins/policy';
 import { sqliteLimitStore } from '@reins/policy/sqlite';
 import { limitStoreContract } from '@reins/policy/testing';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { DAY, denial, desk, policyOf, scratchFolder } from './support/desk.ts';
 

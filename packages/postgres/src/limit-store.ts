@@ -5,7 +5,7 @@ import type { Database } from './database.ts';
 /** Names can be of any length, and an index entry cannot. */
 const digest = (name: string) => createHash('sha256').update(name).digest('base64url');
 
-/** Each method is one call of a function from `limit-schema.ts`. */
+/** Each method is one call of a function from `migrations/limits.ts`. */
 export function limitStore({ query }: Database, namespace: string): LimitStore {
   async function reserve(claims: readonly LimitClaim[], { holder, now }: LimitQuery) {
     const [row] = await query<{ reserved: boolean; used: string[] }>(

@@ -1,11 +1,13 @@
 import { ConfigError, type Logger, silentLogger } from '@reins/core';
 import type { Backend } from '@reins/http';
 import type { MemoryStore } from '@reins/memory';
+import type { LimitStore } from '@reins/policy';
 import { auditStore } from './audit-store.ts';
 import { budgetStore } from './budget-store.ts';
 import { NotifyBus } from './bus.ts';
 import { Database, locate } from './database.ts';
 import { Leases } from './leases.ts';
+import { limitStore } from './limit-store.ts';
 import { memoryStore } from './memory-store.ts';
 import { recordStore } from './record-store.ts';
 import { openRunQueue } from './run-queue.ts';
@@ -32,6 +34,8 @@ export interface Postgres extends Backend, AsyncDisposable {
   sessionStore: PostgresSessionStore;
   /** The memories kept under this name, such as a tenant's. It costs nothing to make, and needs no closing. */
   memoryStore(namespace: string): MemoryStore;
+  /** The totals of a policy's limits that are kept under this name, such as a tenant's. It needs no closing. */
+  limitStore(namespace: string): LimitStore;
   /** Frees the sessions that are still held, and disconnects. Stop the queue's worker first. Safe to repeat. */
   close(): Promise<void>;
 }
@@ -84,6 +88,7 @@ export async function openPostgres({
       webhooks: webhookStore(database),
       budgets: budgetStore(database),
       memoryStore: (namespace) => memoryStore(database, namespace),
+      limitStore: (namespace) => limitStore(database, namespace),
       close,
       [Symbol.asyncDispose]: close,
     };

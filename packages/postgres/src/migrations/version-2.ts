@@ -1,3 +1,5 @@
+import { LIMITS } from './limits.ts';
+
 const COLUMNS = String.raw`
   ALTER TABLE reins.tokens ADD roles_json text, ADD own_sessions boolean NOT NULL DEFAULT false;
 
@@ -176,4 +178,4 @@ const AUDIT_WEBHOOKS_BUDGETS = `
 
   CREATE TABLE reins.budgets (tenant text PRIMARY KEY, usd float8 NOT NULL);`;
 
-export const VERSION_2 = [COLUMNS, WAITS, FUNCTIONS, AUDIT_WEBHOOKS_BUDGETS].join('\n');
+export const VERSION_2 = [COLUMNS, WAITS, FUNCTIONS, AUDIT_WEBHOOKS_BUDGETS, LIMITS].join('\n');

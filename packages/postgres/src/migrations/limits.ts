@@ -1,6 +1,6 @@
 // Part of schema version 2, so it never changes once that is released.
 // `limit_totals` holds the sum of each counter's reservations, so that a check does not add them up again.
-export const LIMIT_SCHEMA = `
+export const LIMITS = `
   CREATE TABLE reins.limit_totals (
     namespace text NOT NULL,
     counter text NOT NULL,
