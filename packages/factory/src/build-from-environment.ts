@@ -1,45 +1,53 @@
 import { existsSync } from 'node:fs';
 import { ConfigError, errorMessage, type Untyped } from '@reins/core';
-import { checkOptions } from './check-options.ts';
+import { TOOL_NAMES } from '@reins/node-kit';
+import { type BuildContext, statePath, withBuildContext } from './build-context.ts';
+import { checkEnvironmentOptions } from './check-options.ts';
 import { assemble } from './create-agent.ts';
 import { discover } from './discovery/discover.ts';
 import type { FactoryAgent } from './factory-agent.ts';
-import type { CreateAgentOptions, EnvironmentOptions } from './options.ts';
+import type { CreateAgentOptions, EnvironmentOptions, Lenient } from './options.ts';
 import { buildEngine } from './parts.ts';
-import { onSite, type Site, statePath } from './site.ts';
 import { chooseTools, MEMORY_TOOLS } from './tool-choice.ts';
 
-/** `createAgent`, with what the environment, the project and the user's home say. Any option given here wins. */
+/**
+ * Builds an agent from what the environment, the project and the user's home folder say. Any option given here wins.
+ * The working directory is the current folder by default.
+ *
+ * @example
+ * await using agent = await buildFromEnvironment({ permissionMode: 'read-only' });
+ * console.log((await agent.run('What does this project do?')).output);
+ */
 export async function buildFromEnvironment<Context = Untyped>(
-  overrides: EnvironmentOptions<Context>,
+  given?: Partial<EnvironmentOptions<Context>> | Lenient<Partial<EnvironmentOptions<Context>>>,
 ): Promise<FactoryAgent<Context>> {
-  checkOptions(overrides, 'discovery');
-  return onSite(overrides, async (site) => {
-    const found = await discover(overrides, site);
-    for (const warning of found.warnings) site.reporter.warn(warning);
+  const overrides = checkEnvironmentOptions<Context>(given);
+  return withBuildContext(overrides, async (context) => {
+    const { found, internal } = await discover(overrides, context);
+    for (const warning of found.warnings) context.reporter.warn(warning);
     if (!found.modelConfigured) {
       throw new ConfigError(`No model is configured: set ${found.missing.join(', ')} in the environment or in .env.`);
     }
-    const options: CreateAgentOptions<Context> = { ...overrides, ...found.options };
-    site.env = found.modelOptions.env;
-    site.modelKeys.push(...[options, ...Object.values(found.providers)].flatMap(({ apiKey }) => apiKey || []));
+    const options: CreateAgentOptions<Context> = { ...overrides, ...internal.options };
+    context.env = found.modelOptions.env;
+    context.commandEnv = internal.commandEnv;
+    for (const secret of internal.secrets) context.hideKey(secret);
 
-    options.permissionEngine ??= await buildEngine(options, site, found.rules);
+    options.permissionEngine ??= await buildEngine(options, context, found.rules);
     if (options.ledger === undefined) options.ledger = true;
-    if (options.builtins !== false) {
-      options.planSession ??= (await import('@reins/permissions')).createPlanSession({ root: site.root });
-      Object.assign(options, await discoverSubagents(options, site));
-    }
+    if (options.builtins !== false) Object.assign(options, await discoverSubagents(options, context));
     const isChosen = chooseTools(options);
-    if (isChosen('run_shell_command')) Object.assign(options, await discoverShell(options, site, found.shellPath));
-    if (MEMORY_TOOLS.some(isChosen)) options.memoryManager ??= await discoverMemory(site);
-    return assemble(options, site);
+    if (isChosen(TOOL_NAMES.runShellCommand)) {
+      options.shell ??= (await import('@reins/capabilities')).localShell({ path: internal.shellPath });
+    }
+    if (MEMORY_TOOLS.some(isChosen)) options.memoryManager ??= await discoverMemory(context);
+    return assemble(options, context);
   });
 }
 
 async function discoverSubagents(
   { agents, enableBuiltinAgents, bgStore }: CreateAgentOptions,
-  { root, logger, reporter }: Site,
+  { root, logger, reporter }: BuildContext,
 ) {
   if (!agents?.length && !enableBuiltinAgents && !existsSync(statePath(root, 'agents'))) return {};
   const { createBackgroundStore, loadAgentDefinitions } = await import('@reins/subagents');
@@ -52,22 +60,11 @@ async function discoverSubagents(
   };
 }
 
-async function discoverShell(
-  { shell, sandboxPolicy }: CreateAgentOptions,
-  { root, home }: Site,
-  path: string | undefined,
-) {
-  const { loadSandboxPolicy, localShell } = await import('@reins/capabilities');
-  return {
-    shell: shell ?? localShell({ path }),
-    sandboxPolicy: sandboxPolicy === undefined ? await loadSandboxPolicy({ home, root }) : sandboxPolicy,
-  };
-}
-
-async function discoverMemory({ root, home, logger, reporter, own }: Site) {
+async function discoverMemory(context: BuildContext) {
+  const { root, home, logger, reporter } = context;
   const { createMemoryManager, sqliteMemoryStore } = await import('@reins/memory');
   const open = async (folder: string, otherwise: string) => {
-    const store = own(sqliteMemoryStore(statePath(folder, 'memory.db')));
+    const store = context.own(sqliteMemoryStore(statePath(folder, 'memory.db')));
     return store.check().then(
       () => store,
       (error) => void reporter.warn(`${errorMessage(error)} ${otherwise}`),

@@ -1,5 +1,12 @@
-import { ConfigError, isRecord, type Tool } from '@reins/core';
-import { API_FORMATS, type CreateAgentOptions, type EnvironmentOptions, STARTING_MODES } from './options.ts';
+import { ConfigError, isRecord, nearestName, type Tool, withoutNulls } from '@reins/core';
+import { MCP_TOOL_PREFIX, TOOL_NAMES } from '@reins/node-kit';
+import {
+  API_FORMATS,
+  type CreateAgentOptions,
+  type EnvironmentOptions,
+  type ModelOptions,
+  STARTING_MODES,
+} from './options.ts';
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];
 
@@ -25,7 +32,7 @@ const having = (method: string): Rule => [
   (value) => isRecord(value) && typeof value[method] === 'function',
 ];
 
-export const MODEL_RULES = {
+export const MODEL_RULES: Record<keyof ModelOptions, Rule> = {
   apiKey: text,
   baseUrl: text,
   model: text,
@@ -35,6 +42,17 @@ export const MODEL_RULES = {
   extraBody: record,
   promptCache: oneOf(['off', 'anthropic']),
   promptCacheTtl: oneOf(['5m', '1h']),
+  client: ["an instance of the vendor's SDK", isRecord],
+  headers: record,
+  price: record,
+  contextWindow: number,
+  structuredOutput: oneOf(['auto', 'native', 'prompt']),
+  firstEventTimeoutMs: number,
+  idleTimeoutMs: number,
+  thinkingTimeoutMs: number,
+  maxAttempts: number,
+  retryDelayMs: number,
+  fallbacks: ["a list of models' options", (value) => Array.isArray(value) && value.every(isRecord)],
 };
 
 const AGENT_RULES: Record<keyof CreateAgentOptions, Rule> = {
@@ -81,7 +99,26 @@ const AGENT_RULES: Record<keyof CreateAgentOptions, Rule> = {
   onWarning: callback,
 };
 
-const ENVIRONMENT_RULES: Record<keyof EnvironmentOptions, Rule> = { ...AGENT_RULES, envFile: flag, extraRules: list };
+const ENVIRONMENT_RULES: Record<keyof EnvironmentOptions, Rule> = {
+  ...AGENT_RULES,
+  envFile: flag,
+  hideEnvFile: flag,
+  knownProviders: flag,
+  extraRules: list,
+};
+
+const LISTS = [
+  'extraTools',
+  'disableTools',
+  'enabledTools',
+  'builtins',
+  'commands',
+  'extensions',
+  'agents',
+  'allowCidrs',
+  'extraRules',
+  'fallbacks',
+];
 
 const EXCLUSIONS: [string, string[]][] = [
   ['llmClient', Object.keys(MODEL_RULES)],
@@ -90,40 +127,62 @@ const EXCLUSIONS: [string, string[]][] = [
   ['disableTools', ['enabledTools']],
 ];
 
-/** No message quotes a value that is not one of a few choices, since it could be a key in the wrong place. */
-export function checkValues(options: object, rules: Record<string, Rule>): void {
-  for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(rules, name))
-      throw new ConfigError(`${name} is not an option here. These are: ${Object.keys(rules).join(', ')}.`);
+/**
+ * Gives a checked copy of the options, in which a list is an array and `null` is left out, unless it means "off".
+ * No message quotes a value that is not one of a few choices, since it could be a key in the wrong place.
+ */
+function checked(given: unknown, rules: Record<string, Rule>): Record<string, unknown> {
+  if (!isRecord(given)) throw new ConfigError('The options must be an object.');
+  const options: Record<string, unknown> = {};
+  for (const [name, raw] of Object.entries(given)) {
+    if (!Object.hasOwn(rules, name)) throw unknownOption(name, Object.keys(rules));
     const [expected, holds] = rules[name] as Rule;
-    if (value === undefined || holds(value)) continue;
-    const given = expected.startsWith('one of') ? `, not ${String(value)}` : '';
-    throw new ConfigError(`The option ${name} must be ${expected}${given}.`);
+    if (raw === undefined || (raw === null && !holds(null))) continue;
+    const value = LISTS.includes(name) ? asList(raw) : raw;
+    if (!holds(value)) {
+      const found = expected.startsWith('one of') ? `, not ${String(value)}` : '';
+      throw new ConfigError(`The option ${name} must be ${expected}${found}.`);
+    }
+    options[name] = value;
   }
+  return options;
 }
 
-export function checkOptions(options: EnvironmentOptions, caller: 'createAgent' | 'discovery'): void {
-  if (options?.workingDirectory === undefined) throw new ConfigError('The option workingDirectory is required.');
-  checkValues(options, caller === 'createAgent' ? AGENT_RULES : ENVIRONMENT_RULES);
-  const isGiven = (name: string) => Reflect.get(options, name) !== undefined;
+function unknownOption(name: string, known: string[]): ConfigError {
+  const meant = nearestName(name, known, { tools: 'extraTools', root: 'workingDirectory', cwd: 'workingDirectory' });
+  const hint = meant ? `Did you mean ${meant}?` : `These are: ${known.join(', ')}.`;
+  return new ConfigError(`${name} is not an option here. ${hint}`);
+}
+
+export function checkModelOptions(given: unknown): Partial<ModelOptions> {
+  return checked(given, MODEL_RULES);
+}
+
+export function checkAgentOptions<Context>(given: unknown): CreateAgentOptions<Context> {
+  const options = checked(given ?? {}, AGENT_RULES);
+  if (options.workingDirectory === undefined) throw new ConfigError('The option workingDirectory is required.');
+  return checkCombination(options);
+}
+
+export function checkEnvironmentOptions<Context>(given: unknown): EnvironmentOptions<Context> {
+  return checkCombination({ workingDirectory: '.', ...checked(given ?? {}, ENVIRONMENT_RULES) });
+}
+
+function checkCombination<Options>(options: Record<string, unknown>): Options {
   for (const [name, rivals] of EXCLUSIONS) {
-    const given = isGiven(name) ? rivals.filter(isGiven) : [];
+    const given = name in options ? rivals.filter((rival) => rival in options) : [];
     if (given.length) throw new ConfigError(`${name} cannot be combined with ${given.join(', ')}. Leave one side out.`);
   }
-  options.extraTools?.forEach(refuseReservedName);
+  (options.extraTools as Tool[] | undefined)?.forEach(refuseReservedName);
+  if (isRecord(options.limits)) options.limits = withoutNulls(options.limits);
+  return options as Options;
 }
 
 export function refuseReservedName(tool: Tool): void {
-  if (!/^(mcp_|plan_(save|finalize)$)/.test(tool?.name)) return;
-  throw new ConfigError(
-    `The tool name ${tool.name} is reserved, as are all that begin with mcp_ and the two plan tools.`,
-  );
-}
-
-/** A copy in which `null` is left out, so that the default applies. The options in `kept` keep theirs. */
-export function withoutNulls<Options extends object>(options: Options, kept: readonly string[] = []): Options {
-  const entries = Object.entries(options).filter(([name, value]) => value !== null || kept.includes(name));
-  return Object.fromEntries(entries) as Options;
+  const name = String(tool?.name);
+  if (name.startsWith(MCP_TOOL_PREFIX) || name === TOOL_NAMES.planSave || name === TOOL_NAMES.planFinalize) {
+    throw new ConfigError(`The tool name ${name} is reserved, as are all that begin with mcp_ and the two plan tools.`);
+  }
 }
 
 /** Any iterable but text becomes an array. Other values come back as they are, for the check that follows. */

@@ -1,48 +1,72 @@
+import { resolve } from 'node:path';
 import type { Untyped } from '@reins/core';
-import { checkOptions } from './check-options.ts';
+import { type BuildContext, withBuildContext } from './build-context.ts';
+import { checkAgentOptions } from './check-options.ts';
+import { describeSandbox } from './discovery/user-files.ts';
 import { FactoryAgent } from './factory-agent.ts';
-import { createLlmClient, modelOptionsOf } from './llm-client.ts';
-import type { CreateAgentOptions } from './options.ts';
-import { buildEngine, buildExtensions, buildInstructions } from './parts.ts';
-import { onSite, type Site } from './site.ts';
+import { buildInstructions } from './instructions.ts';
+import { createLlmClient, modelOptionsOf } from './model/llm-client.ts';
+import type { CreateAgentOptions, Lenient } from './options.ts';
+import { buildEngine, buildExtensions, ledgerDirectoryOf } from './parts.ts';
 
-/** An agent with Reins's default parts. It reads no setting from the environment. */
+/**
+ * Builds an agent with Reins's default parts. No environment variable chooses its model or its settings.
+ *
+ * @example
+ * await using agent = await createAgent({
+ *   workingDirectory: '.',
+ *   apiKey: '',
+ *   baseUrl: 'http://127.0.0.1:11434/v1',
+ *   model: 'qwen3',
+ *   permissionMode: 'read-only',
+ * });
+ * console.log((await agent.run('What does this project do?')).output);
+ */
 export async function createAgent<Context = Untyped>(
-  options: CreateAgentOptions<Context>,
+  given: CreateAgentOptions<Context> | Lenient<CreateAgentOptions<Context>>,
 ): Promise<FactoryAgent<Context>> {
-  checkOptions(options, 'createAgent');
-  return onSite(options, (site) => assemble(options, site));
+  const options = checkAgentOptions<Context>(given);
+  return withBuildContext(options, (context) => assemble(options, context));
 }
 
 export async function assemble<Context>(
   options: CreateAgentOptions<Context>,
-  site: Site,
+  context: BuildContext,
 ): Promise<FactoryAgent<Context>> {
-  const { root, env, logger } = site;
-  const { transport, maxContextTokens, compactionController, authorize, commands, sessionStore, sessionId, limits } =
-    options;
-  const modelOptions = modelOptionsOf(options);
+  const { root, env, logger } = context;
+  const modelOptions = options.llmClient ? undefined : modelOptionsOf(options);
+  context.hideKeysOf(options);
+  const llmClient = options.llmClient ?? (await createLlmClient({ ...modelOptions, env, logger }));
+  const permissionEngine =
+    options.permissionEngine ?? (options.permissionMode && (await buildEngine(options, context)));
+  const instructions = await buildInstructions(options, context);
+  const parts = await buildExtensions({ ...options, permissionEngine }, context);
+  const ledgerDirectory = ledgerDirectoryOf(options, root);
   const agent = new FactoryAgent(
     {
       root,
       logger,
-      transport,
-      maxContextTokens,
-      compactionController,
-      authorize,
-      askUnlessAllowed: options.askUnlessAllowed,
-      commands,
-      sessionStore,
-      sessionId,
-      limits,
+      llmClient,
+      permissionEngine,
+      instructions,
       tools: options.extraTools,
-      llmClient: options.llmClient ?? (await createLlmClient({ ...modelOptions, env, logger })),
-      permissionEngine: options.permissionEngine ?? (options.permissionMode && (await buildEngine(options, site))),
-      instructions: await buildInstructions(options, site),
-      extensions: [...(await buildExtensions(options, site)), ...(options.extensions ?? [])],
+      extensions: [...parts, ...(options.extensions ?? [])],
+      transport: options.transport,
+      maxContextTokens: options.maxContextTokens,
+      compactionController: options.compactionController,
+      authorize: options.authorize,
+      askUnlessAllowed: options.askUnlessAllowed,
+      commands: options.commands,
+      sessionStore: options.sessionStore,
+      sessionId: options.sessionId,
+      limits: options.limits,
     },
-    site,
-    modelOptions,
+    context,
+    {
+      modelOptions,
+      sandbox: describeSandbox(options.sandboxPolicy),
+      ledgerDirectory: ledgerDirectory && resolve(ledgerDirectory),
+    },
   );
   if (options.replayConfig) await agent.configureReplay(options.replayConfig);
   return agent;

@@ -3,78 +3,147 @@ import {
   type AgentOptions,
   ConfigError,
   type Extension,
-  type ExtensionSession,
+  type LlmClient,
+  type PermissionEngine,
+  type Price,
   type Tool,
   type Untyped,
 } from '@reins/core';
 import type { ReplayConfig, ReplayRecorder } from '@reins/observability';
-import { checkValues, MODEL_RULES, refuseReservedName } from './check-options.ts';
-import { readProjectSettings } from './discovery/project-settings.ts';
-import { createLlmClient, modelOptionsOf } from './llm-client.ts';
-import type { ModelOptions, ProviderOptions } from './options.ts';
-import type { Site } from './site.ts';
+import type { RuleEngine, SessionGrants } from '@reins/permissions';
+import type { BuildContext } from './build-context.ts';
+import { checkModelOptions, refuseReservedName } from './check-options.ts';
+import { readSettingsFiles } from './discovery/settings-files.ts';
+import { FactoryExtension } from './factory-extension.ts';
+import { listModels } from './model/list-models.ts';
+import { baseUrlOf, createLlmClient } from './model/llm-client.ts';
+import { switchedOptions } from './model/switch-provider.ts';
+import { API_FORMATS, type ApiFormat, type Lenient, type ModelOptions } from './options.ts';
 
-/** What the agent's own extension shares with it. */
-interface Wiring {
-  session?: ExtensionSession;
-  /** A provider switch that is loading its adapter. A turn waits for it, whether or not the caller did. */
-  switching?: Promise<unknown>;
+/** What an agent knows about its model. It holds no key, so it is safe to show. */
+export interface ModelInfo {
+  /** The name of the model that would be asked now. */
+  model: string;
+  /** That model's address, without its query. It is unknown for a client that the host made. */
+  baseUrl?: string;
+  /** The protocol in use. It is unknown for a client that is not one of Reins's. */
+  apiFormat?: ApiFormat;
+  /** The tokens that the conversation may fill before it is compacted. */
+  contextWindow: number;
+  /** The most tokens that one reply may hold. */
+  maxTokens?: number;
+  /** The price in dollars for a million tokens, if it is known. */
+  price?: Price;
+  /** The names of the models that are asked when the first is down. */
+  fallbacks: string[];
+}
+
+interface Built {
+  modelOptions: Partial<ModelOptions> | undefined;
+  sandbox: string;
+  ledgerDirectory: string | undefined;
 }
 
 /** An agent that knows how it was built, so that it can change its model and close what was opened for it. */
 export class FactoryAgent<Context = Untyped> extends Agent<Context> {
-  readonly #site: Site;
-  readonly #wiring: Wiring;
+  /** The engine that judges this agent's calls, if it has one. */
+  readonly permissionEngine: PermissionEngine | undefined;
+  /** One line about the shell's sandbox: `off`, or `on` with what it allows. */
+  readonly sandbox: string;
+  /** The folder that holds a ledger file for each run, if the ledger is on. */
+  readonly ledgerDirectory: string | undefined;
+  readonly #context: BuildContext;
+  readonly #hooks: FactoryExtension;
   readonly #extensions: Extension[];
-  #modelOptions: Partial<ModelOptions>;
+  #modelOptions: Partial<ModelOptions> | undefined;
+  /** The client that `#modelOptions` describe. The host may have replaced it since. */
+  #ownClient: LlmClient;
   #recorder: ReplayRecorder | undefined;
   #closed: Promise<void> | undefined;
 
   /** @internal */
-  constructor(options: AgentOptions<Context>, site: Site, modelOptions: Partial<ModelOptions>) {
-    const wiring: Wiring = {};
-    const own: Extension = {
-      name: 'factory',
-      start(session) {
-        wiring.session = session;
-      },
-      beforeTurn: () => wiring.switching?.then(() => {}),
-    };
-    const extensions = [own, ...(options.extensions ?? [])];
+  constructor(options: AgentOptions<Context>, context: BuildContext, built: Built) {
+    const engine = options.permissionEngine as Partial<RuleEngine> | undefined;
+    const hooks = new FactoryExtension(engine);
+    const extensions = [hooks, ...(options.extensions ?? [])];
     super({ ...options, extensions });
-    this.#site = site;
-    this.#wiring = wiring;
+    this.permissionEngine = options.permissionEngine;
+    this.sandbox = built.sandbox;
+    this.ledgerDirectory = built.ledgerDirectory;
+    this.#context = context;
+    this.#hooks = hooks;
     this.#extensions = extensions;
-    this.#modelOptions = modelOptions;
+    this.#modelOptions = built.modelOptions;
+    this.#ownClient = options.llmClient;
+    if (!engine?.checkRules) return;
+    for (const warning of hooks.newRuleWarnings(this.tools, false)) context.reporter.warn(warning);
   }
 
-  /** Another model on the same endpoint. The conversation is kept. */
+  /** The model's name, address, protocol, window and price. */
+  get modelInfo(): ModelInfo {
+    const { model, origin, maxTokens, price } = this.llmClient;
+    const options = this.#currentOptions ?? {};
+    const { fallbacks = [] } = options;
+    const answering = [options, ...fallbacks].find((member) => member.model === model) ?? options;
+    return {
+      model,
+      baseUrl: baseUrlOf(answering)?.replace(/[?#].*/s, ''),
+      apiFormat: API_FORMATS.find((format) => origin.startsWith(format)),
+      contextWindow: this.contextBreakdown().window,
+      maxTokens,
+      price,
+      fallbacks: fallbacks.flatMap((fallback) => fallback.model ?? []),
+    };
+  }
+
+  /** What people have allowed or refused for the rest of this session. Only Reins's own engine keeps these. */
+  get grants(): SessionGrants | undefined {
+    return (this.permissionEngine as Partial<RuleEngine> | undefined)?.grantsOf?.(this.sessionId);
+  }
+
+  /** Asks the current endpoint for the names of its models. */
+  async listModels({ signal }: { signal?: AbortSignal } = {}): Promise<string[]> {
+    await this.#hooks.switching;
+    const options = this.#currentOptions;
+    if (!options) throw new ConfigError("This agent's llmClient was made by the host, so its models cannot be listed.");
+    return listModels({ ...options, env: this.#context.env, signal });
+  }
+
+  /** Switches to another model on the same endpoint. The conversation is kept. */
   setModel(model: string): void {
-    if (!this.llmClient.derive)
-      throw new ConfigError("This agent's llmClient cannot change its model. Use setLlmClient().");
-    this.setLlmClient(model === this.llmClient.model ? this.llmClient : this.llmClient.derive({ model }));
+    const client = this.llmClient;
+    if (!client.derive) throw new ConfigError("This agent's llmClient cannot change its model. Use setLlmClient().");
+    const options = this.#currentOptions;
+    this.setLlmClient(model === client.model ? client : client.derive({ model }));
+    if (!options) return;
+    this.#ownClient = this.llmClient;
+    // A fallback's name moves that fallback to the front, and is no model of the first endpoint.
+    if (!options.fallbacks?.some((fallback) => fallback.model === model)) {
+      this.#modelOptions = switchedOptions(options, { model });
+    }
   }
 
-  /** What is left out stays as it is, except that a key never follows to another endpoint. */
-  async setProvider(provider: Partial<ProviderOptions>): Promise<void> {
+  /**
+   * Switches to another endpoint, key or protocol. The conversation is kept, and so is each option that is left out,
+   * except that a key, headers and a price never follow to another endpoint.
+   */
+  async setProvider(provider: Lenient<Partial<ModelOptions>>): Promise<void> {
     // Were a misspelt baseUrl passed over, the new key would go to the old endpoint.
-    checkValues(provider, MODEL_RULES);
-    const switching = Promise.resolve(this.#wiring.switching).then(() =>
-      this.#switchProvider(modelOptionsOf(provider)),
-    );
-    this.#wiring.switching = switching.catch(() => {});
+    const change = checkModelOptions(provider);
+    const switching = Promise.resolve(this.#hooks.switching).then(() => this.#switchProvider(change));
+    this.#hooks.switching = switching.catch(() => {});
     await switching;
   }
 
-  /** The recording's path, or `null` when replay is not enabled. */
+  /** Starts recording the session. It returns the recording's path, or `null` when replay is not enabled. */
   startReplay(): string | null {
     return this.#recorder?.startRecording(this.sessionId) ?? null;
   }
 
-  /** Reads the `replay` block of `.reins/settings.json` again. It starts no recording. */
+  /** Reads the `replay` block of the settings files again. It starts no recording. */
   async reloadReplayConfig(): Promise<ReplayConfig> {
-    const { root, reporter } = this.#site;
-    const { replay } = await readProjectSettings(root, (message) => reporter.warn(message));
+    const context = this.#context;
+    const { replay } = await readSettingsFiles(context, (message) => context.reporter.warn(message));
     await this.configureReplay(replay);
     return replay;
   }
@@ -83,32 +152,35 @@ export class FactoryAgent<Context = Untyped> extends Agent<Context> {
   async configureReplay(config: ReplayConfig): Promise<void> {
     const { createReplayRecorder } = await import('@reins/observability');
     if (this.#recorder) return this.#recorder.configure(config);
-    this.#recorder = createReplayRecorder({ root: this.#site.root, config, logger: this.#site.logger });
+    this.#recorder = createReplayRecorder({ root: this.#context.root, config, logger: this.#context.logger });
     this.#extensions.push(this.#recorder);
-    if (this.#wiring.session) await this.#recorder.start?.(this.#wiring.session);
+    if (this.#hooks.session) await this.#recorder.start?.(this.#hooks.session);
   }
 
+  /** Adds a tool between turns. The names of MCP tools and plan tools are refused. */
   override addTool(tool: Tool<Untyped, Context>): void {
     refuseReservedName(tool);
     super.addTool(tool);
   }
 
-  /** Also closes what the factory opened, and never what was injected. */
+  /** Closes the agent and what the factory opened for it. It never closes what the host gave it. */
   override close(): Promise<void> {
-    this.#closed ??= super.close().finally(this.#site.closeOwned);
+    this.#closed ??= super.close().finally(() => this.#context.closeOwned());
     return this.#closed;
   }
 
-  async #switchProvider(provider: Partial<ModelOptions>): Promise<void> {
-    const current = this.#modelOptions;
-    const formatOf = ({ apiFormat = 'openai-completions' }) => apiFormat;
-    const next = { ...current, model: this.llmClient.model, ...provider };
-    if (next.baseUrl !== current.baseUrl && provider.apiKey === undefined)
-      throw new ConfigError('A new baseUrl needs its own apiKey.');
-    if (next.baseUrl !== current.baseUrl || formatOf(next) !== formatOf(current)) next.promptCache = 'off';
-    const { env, logger, modelKeys } = this.#site;
-    this.setLlmClient(await createLlmClient({ ...next, env, logger }));
+  get #currentOptions(): Partial<ModelOptions> | undefined {
+    return this.llmClient === this.#ownClient ? this.#modelOptions : undefined;
+  }
+
+  async #switchProvider(change: Partial<ModelOptions>): Promise<void> {
+    const current = this.#currentOptions ?? switchedOptions(this.#modelOptions ?? {}, { model: this.llmClient.model });
+    const next = switchedOptions(current, change);
+    const { env, logger } = this.#context;
+    const client = await createLlmClient({ ...next, env, logger });
+    this.#context.hideKeysOf(next);
+    this.setLlmClient(client);
     this.#modelOptions = next;
-    if (next.apiKey && !modelKeys.includes(next.apiKey)) modelKeys.push(next.apiKey);
+    this.#ownClient = client;
   }
 }

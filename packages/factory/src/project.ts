@@ -10,8 +10,10 @@ import {
   errorMessage,
   isRecord,
   type Untyped,
+  withoutNulls,
 } from '@reins/core';
-import { asList, withoutNulls } from './check-options.ts';
+import type { LimitStore } from '@reins/policy';
+import { asList } from './check-options.ts';
 import type { CreateAgentOptions } from './options.ts';
 
 /** What a plugin's `buildProject` returns: the tools, rules and instructions of one agent. */
@@ -39,7 +41,7 @@ export interface ProjectDefinition<Context = Untyped> extends Omit<Project<Conte
 /** What the host gives to a plugin's `buildProject`. */
 export interface ProjectHost {
   /** The store for a policy's limits. It is durable, and private to this folder or tenant. */
-  limitStore?: Untyped;
+  limitStore?: LimitStore;
 }
 
 /** A plugin's function that builds its project for a folder. */
@@ -115,7 +117,7 @@ function checkProject(definition: unknown): Project {
   // A misspelt `authorize` would otherwise leave the tools with no policy.
   const unknown = Object.keys(definition).find((key) => !KEYS.some((known) => known === key));
   if (unknown) throw new ConfigError(`A project has no key "${unknown}". Its keys are ${KEYS.join(', ')}.`);
-  const project = withoutNulls(definition);
+  const project = { ...withoutNulls(definition) };
   for (const key of ['tools', 'builtins', 'extensions', 'commands']) {
     if (key in project) project[key] = key === 'commands' ? commandList(project[key]) : asList(project[key]);
   }
@@ -140,13 +142,12 @@ function checkProject(definition: unknown): Project {
 }
 
 function isListWith(member: string, type: 'function' | 'string', list: unknown): boolean {
-  return Array.isArray(list) && list.every((item) => typeof item?.[member] === type);
+  return Array.isArray(list) && list.every((item) => isRecord(item) && typeof item[member] === type);
 }
 
 function commandList(commands: unknown): unknown {
-  if (!isRecord(commands)) return commands;
-  const entries = commands instanceof Map ? [...commands] : Object.entries(commands);
-  return Symbol.iterator in commands && !(commands instanceof Map)
-    ? asList(commands)
-    : entries.map(([name, run]) => ({ name, run }));
+  const named = ([name, run]: [unknown, unknown]) => ({ name, run });
+  if (commands instanceof Map) return Array.from(commands, named);
+  const list = asList(commands);
+  return isRecord(list) ? Object.entries(list).map(named) : list;
 }

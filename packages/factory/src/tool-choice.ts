@@ -1,29 +1,29 @@
 import type { BuiltinToolName } from '@reins/capabilities';
 import { ConfigError, type Extension, type Tool } from '@reins/core';
+import { agentToolName, TOOL_NAMES } from '@reins/node-kit';
 import type { CreateAgentOptions } from './options.ts';
 
-// Spelt out here, so that choosing among a part's tools does not load the part.
+// Listed here, so that choosing among a part's tools does not load the part.
 export const CAPABILITY_TOOLS: readonly BuiltinToolName[] = [
-  'read_file',
-  'write_file',
-  'replace',
-  'list_directory',
-  'glob',
-  'search_file_content',
-  'run_shell_command',
-  'web_fetch',
-  'ask_user',
-  'todo_write',
+  TOOL_NAMES.readFile,
+  TOOL_NAMES.writeFile,
+  TOOL_NAMES.replace,
+  TOOL_NAMES.listDirectory,
+  TOOL_NAMES.glob,
+  TOOL_NAMES.searchFileContent,
+  TOOL_NAMES.runShellCommand,
+  TOOL_NAMES.webFetch,
+  TOOL_NAMES.askUser,
+  TOOL_NAMES.todoWrite,
 ];
-export const MEMORY_TOOLS = ['save_memory', 'search_memory'];
+export const MEMORY_TOOLS = [TOOL_NAMES.saveMemory, TOOL_NAMES.searchMemory];
 const OWN_TOOLS = [
   ...CAPABILITY_TOOLS,
   ...MEMORY_TOOLS,
-  'activate_skill',
-  'check_background_agent',
-  'cancel_background_agent',
-  'agent_codebase_investigator',
-  'agent_generalist',
+  TOOL_NAMES.activateSkill,
+  TOOL_NAMES.checkBackgroundAgent,
+  TOOL_NAMES.cancelBackgroundAgent,
+  ...['codebase-investigator', 'generalist'].map(agentToolName),
 ];
 
 /** Whether one of Reins's own tools is to be offered. */
@@ -37,7 +37,7 @@ export function chooseTools({
   extraTools = [],
 }: CreateAgentOptions): ToolChoice {
   const listed = typeof builtins === 'boolean' ? undefined : builtins;
-  const known = [...OWN_TOOLS, ...agents.map((agent) => `agent_${agent?.name}`.replaceAll('-', '_'))];
+  const known = [...OWN_TOOLS, ...agents.map((agent) => agentToolName(agent?.name))];
   for (const [option, names] of Object.entries({ builtins: listed, enabledTools, disableTools })) {
     const isSpared = (name: string) => option === 'enabledTools' && extraTools.some((tool) => tool?.name === name);
     const unknown = names?.find((name) => !known.includes(name) && !isSpared(name));

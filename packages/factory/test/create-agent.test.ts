@@ -143,8 +143,9 @@ test('extraTools, disableTools, enabledTools and builtins choose the tools', asy
     all.filter((name) => name !== 'glob' && name !== 'save_memory'),
   );
   expect(await offered({ enabledTools: [], enableBuiltinAgents: true })).toEqual(['mcp_echo_hello', 'mine']);
-  expect(await offered({ builtins: ['glob'] })).toEqual(['glob', 'mine']);
-  expect(await offered({ builtins: false })).toEqual(['mine']);
+  expect(await offered({ builtins: ['glob'] })).toEqual(['glob', 'mcp_echo_hello', 'mine']);
+  expect(await offered({ builtins: false })).toEqual(['mcp_echo_hello', 'mine']);
+  expect(await offered({ builtins: false, extraMcpServers: undefined })).toEqual(['mine']);
 
   const replaced = await open({ extraTools: [own('glob')], llmClient: calling(['glob', {}]) });
   expect(await resultsOf(replaced)).toEqual(['own glob']);

@@ -1,16 +1,15 @@
-import { ConfigError, errorMessage, isRecord } from '@reins/core';
-import stripJsonComments from 'strip-json-comments';
+import { ConfigError, isRecord } from '@reins/core';
+import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { readTextFile } from './text-file.ts';
 
 /** Parses a JSON object that may have comments and trailing commas. Any fault is a `ConfigError` that names `source`. */
 export function parseJsonObject(text: string, source: string): Record<string, unknown> {
-  let value: unknown;
-  try {
-    value = JSON.parse(stripJsonComments(text.replace(/\r\n?/g, '\n'), { trailingCommas: true }));
-  } catch (cause) {
-    // The parser's message can quote the file, which may hold keys.
-    const fault = errorMessage(cause).replace(/, (\.\.\.)?".*/s, '');
-    throw new ConfigError(`${source} is not valid JSON: ${fault}.`, { cause });
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    // The text is never quoted, since it may hold keys.
+    const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length;
+    throw new ConfigError(`${source} is not valid JSON: ${printParseErrorCode(errors[0].error)} in line ${line}.`);
   }
   if (!isRecord(value)) throw new ConfigError(`${source} must hold a JSON object.`);
   return value;
@@ -26,4 +25,9 @@ export function parseJsonObject(text: string, source: string): Record<string, un
 export async function readJsonObject(path: string): Promise<Record<string, unknown> | undefined> {
   const text = await readTextFile(path);
   return text === undefined ? undefined : parseJsonObject(text, path);
+}
+
+/** Gives JSON text in which the value under `keys` is replaced or added. The rest stays, with its comments. */
+export function withJsonValue(text: string, keys: readonly string[], value: unknown): string {
+  return applyEdits(text, modify(text, [...keys], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
 }

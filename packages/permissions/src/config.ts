@@ -1,18 +1,23 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { ConfigError, errorMessage } from '@reins/core';
-import { isMissing } from '@reins/node-kit';
+import { isMissing, parseJsonObject } from '@reins/node-kit';
 import { compileRules, type PermissionRule } from './rules.ts';
 import { fieldsOf, PermissionConfigError } from './validation.ts';
 
+/** The shell that runs commands. */
 export interface ShellConfig {
+  /** Its language. Rules can judge only POSIX shells. */
   dialect?: 'posix';
-  /** Absolute. */
+  /** Its absolute path. Default: bash, or else sh. */
   path?: string;
 }
 
+/** The content of `permissions.json`. */
 export interface PermissionConfig {
+  /** The user's rules, in their order. */
   rules: PermissionRule[];
+  /** The user's choice of shell. */
   shell?: ShellConfig;
 }
 
@@ -33,9 +38,11 @@ function readConfig(path: string): PermissionConfig | undefined {
   if (isAbsent(path)) return undefined;
   let value: unknown;
   try {
-    value = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
+    value = parseJsonObject(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)), path);
   } catch (cause) {
-    throw new PermissionConfigError(`${path} cannot be read as UTF-8 JSON: ${errorMessage(cause)}`, { cause });
+    const fault =
+      cause instanceof ConfigError ? cause.message : `${path} cannot be read as UTF-8 JSON: ${errorMessage(cause)}.`;
+    throw new PermissionConfigError(`${fault} Its content must be an object, such as {"rules": []}.`, { cause });
   }
   const { rules = [], shell } = fieldsOf(value, ['rules', 'shell'], path);
   compileRules(rules, path);

@@ -7,52 +7,74 @@ import {
   type PermissionEngine,
   type PermissionMode,
   type PermissionQuery,
+  type ToolSpec,
+  withoutNulls,
 } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { readUserRules } from './config.ts';
-import { byMode, byPreset, byRule, fullAccess, type Policy } from './decisions.ts';
-import { judgeFetch, privateHostTest } from './fetch.ts';
-import { FILE_TOOLS, judgeFileTool } from './files.ts';
-import { compileRules, matches, type PermissionRule } from './rules.ts';
-import { SessionAnswers } from './session-answers.ts';
+import { byPreset, bySession, type Policy } from './decisions.ts';
+import { privateHostTest } from './fetch.ts';
+import { judgeWithGrants, sessionGrants } from './granting.ts';
+import { judge } from './judge.ts';
+import { checkRules } from './rule-check.ts';
+import { compileRules, type PermissionRule } from './rules.ts';
+import { callCoverage, GrantStore, type SessionGrants } from './session-grants.ts';
 import { type RealPath, Workspace } from './workspace.ts';
 
+/** The options of `createPermissionEngine`. */
 export interface PermissionEngineOptions {
   /** The working directory. */
   root: string;
-  /** Defaults to `workspace-write`. */
+  /** The starting mode. Default `workspace-write`. */
   mode?: PermissionMode;
+  /** The user's rules, as they are written in `permissions.json`. */
   rules?: readonly PermissionRule[];
-  /** Instead of `rules`: the folder that holds `permissions.json`, or the home folder above it. */
+  /** The folder that holds `permissions.json`, or the home folder above it, in place of `rules`. */
   userRoot?: string;
-  /** For an injected disk. With it, the engine never looks at the local one. */
+  /** Resolves symlinks on a disk of your own. With it, the engine never looks at the local disk. */
   realPath?: RealPath;
-  /** Ranges that `web_fetch` may be asked about although they are private. */
+  /** Address ranges that `web_fetch` may be asked about although they are private. */
   allowCidrs?: readonly string[];
-  /** What `~` stands for. Defaults to the user's home folder. */
+  /** The folder that `~` stands for. Default: the user's home folder. */
   home?: string;
 }
 
+/** Reins's own permission engine: modes, the user's rules, and answers that stand for a session. */
 export interface RuleEngine extends PermissionEngine {
+  /** Judges a call. `undefined` is no opinion. */
   decide(call: PermissionQuery): Promise<PermissionDecision | undefined>;
+  /** The current mode. */
   readonly mode: PermissionMode;
+  /** Changes the mode, for every agent that shares this engine. */
   setMode(mode: PermissionMode): void;
+  /** Gives this answer to calls like this one for the rest of the call's session. */
   remember(call: PermissionQuery, action: 'allow' | 'deny'): Promise<void>;
+  /** The answers that stand for the rest of a session, to list, add to and drop. */
+  grantsOf?(sessionId: string): SessionGrants;
+  /**
+   * Lists a warning for each rule that tests an argument which its tools do not have.
+   * Pass `isComplete: false` while MCP tools may still arrive.
+   */
+  checkRules?(tools: readonly ToolSpec[], options?: { isComplete?: boolean }): string[];
 }
 
 const OPTIONS = ['root', 'mode', 'rules', 'userRoot', 'realPath', 'allowCidrs', 'home'];
 const MODES = ['read-only', 'workspace-write', 'full-access', 'plan'];
-const KNOWN_WRITES = new Set(['write_file', 'replace', 'run_shell_command', 'save_memory', 'plan_save']);
-const KNOWN_READS = new Set(['web_fetch', 'ask_user', 'todo_write', 'activate_skill', 'search_memory']);
 
-export function createPermissionEngine(options: PermissionEngineOptions): RuleEngine {
-  checkOptions(options);
-  const { root, userRoot, realPath, allowCidrs = [], home = homedir() } = options;
-  const given = userRoot === undefined ? (options.rules ?? []) : readUserRules(userRoot);
-  const rules = compileRules(given, 'The rules option');
-  const workspace = new Workspace(root, home, realPath);
-  const isPrivateHost = privateHostTest(allowCidrs);
-  const answers = new SessionAnswers(workspace);
-  let policy: Policy = { mode: checkMode(options.mode ?? 'workspace-write'), rules, workspace };
+/**
+ * Makes the engine that judges file, shell and web calls by a mode and the user's rules.
+ *
+ * @example
+ * const permissionEngine = createPermissionEngine({
+ *   root: process.cwd(),
+ *   rules: [{ tool: 'read_file', args: { file_path: '^payroll/' }, action: 'deny' }],
+ * });
+ * const agent = new Agent({ llmClient, permissionEngine });
+ */
+export function createPermissionEngine(options: PermissionEngineOptions): Required<RuleEngine> {
+  let policy = policyOf(options);
+  let store: GrantStore | undefined;
+  const grantStore = () => (store ??= new GrantStore());
 
   return {
     get mode() {
@@ -63,63 +85,45 @@ export function createPermissionEngine(options: PermissionEngineOptions): RuleEn
     },
     async decide(call) {
       try {
-        const decision = await judge(policy, call, isPrivateHost);
-        if (decision?.action === 'deny' || !answers.hasAny(call)) return decision;
-        const action = await answers.get(call);
-        if (!action) return decision;
-        const reason = `The user ${action === 'allow' ? 'allowed' : 'refused'} this for the rest of the session.`;
-        return { action, source: 'session', rule: 'remembered', reason };
+        const decision = await judge(policy, call);
+        const grants = store?.of(call.sessionId);
+        if (decision?.action === 'deny' || !grants?.size) return decision;
+        const answer = grants.get((await callCoverage(policy.workspace, call)).key);
+        if (answer) return bySession(answer.action);
+        if (decision?.action === 'allow') return decision;
+        return (await judgeWithGrants(policy, call, [...grants.values()])) ?? decision;
       } catch (error) {
         return byPreset('deny', 'not-judged', `The call could not be judged: ${errorMessage(error)}`);
       }
     },
     async remember(call, action) {
       // Each plan is approved on its own.
-      if (call.name !== 'plan_finalize') await answers.set(call, action);
+      if (call.name === TOOL_NAMES.planFinalize) return;
+      grantStore().add(call.sessionId, await callCoverage(policy.workspace, call), action);
     },
+    grantsOf: (sessionId) => sessionGrants(grantStore(), sessionId, () => policy),
+    checkRules: (tools, { isComplete = true } = {}) => checkRules(policy.rules, tools, isComplete),
   };
 }
 
-function checkOptions(options: PermissionEngineOptions): void {
+function policyOf(options: PermissionEngineOptions): Policy {
   if (typeof options?.root !== 'string' || !options.root) {
     throw new ConfigError('createPermissionEngine needs root, the working directory.');
   }
   checkOptionNames('createPermissionEngine', options, OPTIONS);
-  if (options.rules !== undefined && options.userRoot !== undefined) {
+  const { root, mode, rules, userRoot, realPath, allowCidrs = [], home = homedir() } = withoutNulls(options);
+  if (rules !== undefined && userRoot !== undefined) {
     throw new ConfigError('Give createPermissionEngine either rules or userRoot, not both.');
   }
+  return {
+    mode: checkMode(mode ?? 'workspace-write'),
+    rules: compileRules(userRoot === undefined ? (rules ?? []) : readUserRules(userRoot), 'The rules option'),
+    workspace: new Workspace(root, home, realPath),
+    isPrivateHost: privateHostTest(allowCidrs),
+  };
 }
 
 function checkMode(mode: PermissionMode): PermissionMode {
   if (MODES.includes(mode)) return mode;
   throw new ConfigError(`${JSON.stringify(mode)} is not a permission mode. The modes are ${MODES.join(', ')}.`);
-}
-
-/** A caller that does not say is taken to mean a write, unless the tool is one of Reins's own reads. */
-function hasSideEffect({ name, sideEffect }: PermissionQuery): boolean {
-  return KNOWN_WRITES.has(name) || (sideEffect ?? !(FILE_TOOLS.has(name) || KNOWN_READS.has(name)));
-}
-
-function judge(policy: Policy, call: PermissionQuery, isPrivateHost: (host: string) => boolean) {
-  const { name, arguments: args = {} } = call;
-  const { mode, rules } = policy;
-  if (name === 'run_shell_command' && typeof args.command === 'string') {
-    return import('./shell/judge.ts').then(({ judgeShell }) => judgeShell(policy, args.command, args));
-  }
-  const isPlanStep = mode === 'plan' && (name === 'plan_save' || name === 'plan_finalize');
-  if ((mode === 'read-only' || mode === 'plan') && !isPlanStep && hasSideEffect(call)) {
-    return byMode(mode, `${name} has side effects.`);
-  }
-  const access = FILE_TOOLS.get(name);
-  const path = access && (args[access.argument] ?? (access.maybeFolder ? '.' : undefined));
-  if (access && typeof path === 'string') return judgeFileTool(policy, access, path, args);
-  if (name === 'web_fetch' && typeof args.url === 'string') return judgeFetch(policy, args.url, args, isPrivateHost);
-
-  const rule = rules.find((rule) => rule.tool.test(name) && matches(rule, args));
-  if (isPlanStep && name === 'plan_finalize' && rule?.action !== 'deny') {
-    return byPreset('ask', 'plan-approval', 'Approving this plan ends plan mode, and the work begins.');
-  }
-  if (rule) return byRule(rule, name);
-  if (isPlanStep) return byPreset('allow', 'plan-draft', 'plan mode allows saving the plan.');
-  return mode === 'full-access' ? fullAccess() : undefined;
 }

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import type { PermissionDecision } from '@reins/core';
-import { addressRanges } from '@reins/node-kit';
-import { byPreset, byRule, fullAccess, type Policy, quote } from './decisions.ts';
+import { addressRanges, TOOL_NAMES } from '@reins/node-kit';
+import { byPreset, byRule, bySession, fullAccess, type Policy, quote } from './decisions.ts';
 import { hostOf } from './hosts.ts';
 import { isGuard, matches, rulesFor } from './rules.ts';
 
@@ -10,34 +10,39 @@ const PRIVATE_RANGES = [
   ...['::/96', 'fc00::/7', 'fe80::/10', 'fec0::/10'],
 ];
 
+let isPrivateAddress: ((address: string) => boolean) | undefined;
+
+const addressOf = (host: string) => (`.${host}`.endsWith('.localhost') ? '127.0.0.1' : host.replace(/^\[|\]$/g, ''));
+
+function isPrivate(host: string): boolean {
+  if (!isIP(addressOf(host))) return false;
+  isPrivateAddress ??= addressRanges(PRIVATE_RANGES);
+  return isPrivateAddress(addressOf(host));
+}
+
 /** Goes by the host as written. What a name resolves to is for the fetch tool to check. */
 export function privateHostTest(allowCidrs: readonly string[]): (host: string) => boolean {
-  const isExempt = allowCidrs.length ? addressRanges(allowCidrs) : undefined;
-  let isPrivate: ((address: string) => boolean) | undefined;
-  return (host) => {
-    const address = `.${host}`.endsWith('.localhost') ? '127.0.0.1' : host.replace(/^\[|\]$/g, '');
-    if (!isIP(address)) return false;
-    isPrivate ??= addressRanges(PRIVATE_RANGES);
-    return isPrivate(address) && !isExempt?.(address);
-  };
+  if (!allowCidrs.length) return isPrivate;
+  const isExempt = addressRanges(allowCidrs);
+  return (host) => isPrivate(host) && !isExempt(addressOf(host));
 }
 
 export function judgeFetch(
-  { mode, rules }: Policy,
+  { mode, rules, isPrivateHost, granted }: Policy,
   url: string,
   args: Record<string, unknown>,
-  isPrivate: (host: string) => boolean,
 ): PermissionDecision {
   const subject = `Fetching ${quote(url)}`;
   const parsed = URL.parse(url);
   const fetched = parsed?.href ?? url;
-  const rule = rulesFor(rules, 'web_fetch').find((rule) =>
+  const rule = rulesFor(rules, TOOL_NAMES.webFetch).find((rule) =>
     matches(rule, args, { url: isGuard(rule) || fetched === `${url}/` ? [url, fetched] : [fetched] }),
   );
   if (rule) return byRule(rule, subject);
   if (mode === 'full-access') return fullAccess();
-  if (isPrivate(hostOf(url) ?? '')) {
+  if (isPrivateHost(hostOf(url) ?? '')) {
     return byPreset('deny', 'private-host', `${subject} would reach a loopback, private or link-local address.`);
   }
+  if (granted?.wholeTool) return bySession('allow');
   return byPreset('ask', 'fetch', `${subject} sends a request to another machine.`);
 }

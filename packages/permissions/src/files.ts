@@ -1,6 +1,6 @@
 import { basename, join, posix, resolve } from 'node:path';
 import type { PermissionDecision } from '@reins/core';
-import { pathWithin } from '@reins/node-kit';
+import { pathWithin, TOOL_NAMES } from '@reins/node-kit';
 import { byFloor, byPreset, byRule, fullAccess, type Policy, quote, strictest } from './decisions.ts';
 import { isGuard, matches, type Rule, rulesFor } from './rules.ts';
 import type { Place, Workspace } from './workspace.ts';
@@ -16,9 +16,14 @@ export interface FileAccess {
   maybeFolder?: boolean;
 }
 
-export const READ: FileAccess = { kind: 'read', tool: 'read_file', argument: 'file_path' };
-export const WRITE: FileAccess = { kind: 'write', tool: 'write_file', argument: 'file_path' };
-export const LIST: FileAccess = { kind: 'read', tool: 'list_directory', argument: 'directory_path', maybeFolder: true };
+export const READ: FileAccess = { kind: 'read', tool: TOOL_NAMES.readFile, argument: 'file_path' };
+export const WRITE: FileAccess = { kind: 'write', tool: TOOL_NAMES.writeFile, argument: 'file_path' };
+export const LIST: FileAccess = {
+  kind: 'read',
+  tool: TOOL_NAMES.listDirectory,
+  argument: 'directory_path',
+  maybeFolder: true,
+};
 
 export const FILE_TOOLS = new Map<string, FileAccess>(
   [
@@ -26,9 +31,9 @@ export const FILE_TOOLS = new Map<string, FileAccess>(
     WRITE,
     LIST,
     // A miss shows the nearest text, so it reads too.
-    { ...WRITE, tool: 'replace', alsoGuardedAs: 'read_file' },
-    { ...LIST, tool: 'glob', argument: 'directory' },
-    { ...LIST, tool: 'search_file_content', argument: 'directory' },
+    { ...WRITE, tool: TOOL_NAMES.replace, alsoGuardedAs: TOOL_NAMES.readFile },
+    { ...LIST, tool: TOOL_NAMES.glob, argument: 'directory' },
+    { ...LIST, tool: TOOL_NAMES.searchFileContent, argument: 'directory' },
   ].map((access) => [access.tool, access]),
 );
 

@@ -4,5 +4,6 @@ export { type PlanExtensionOptions, planExtension } from './plan/plan-extension.
 export type { PlanFileSystem } from './plan/plan-file.ts';
 export { createPlanSession, type PlanDraft, type PlanSession } from './plan/plan-session.ts';
 export type { PermissionRule } from './rules.ts';
+export type { Grant, GrantChoice, GrantScope, SessionGrants } from './session-grants.ts';
 export { PermissionConfigError } from './validation.ts';
 export type { RealPath } from './workspace.ts';

@@ -7,13 +7,21 @@ type Action = PermissionDecision['action'];
 
 /** A rule as it is written in `permissions.json`. */
 export interface PermissionRule {
-  /** A name with `*` wildcards, or a regular expression for the whole name. */
+  /** The tools that it is for: a name with `*` wildcards, or a regular expression for the whole name. */
   tool: string;
+  /** What happens to a call that matches. */
   action: Action;
-  /** Each regular expression must be found in the argument of that name. */
+  /** Conditions on arguments. Each regular expression must be found in the argument of that name. */
   args?: Record<string, string>;
-  /** Matches a host that is on either list. A leading dot covers the domain and its subdomains. */
-  domain?: { url_arg?: string; allowlist?: string[]; blocklist?: string[] };
+  /** A condition that a URL's host is on either list. A leading dot covers the domain and its subdomains. */
+  domain?: {
+    /** The name of the argument that holds the URL. Default `url`. */
+    url_arg?: string;
+    /** Hosts that match. Only `action` decides what happens to them. */
+    allowlist?: string[];
+    /** Further hosts that match. */
+    blocklist?: string[];
+  };
 }
 
 interface Pattern {

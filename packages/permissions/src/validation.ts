@@ -1,7 +1,8 @@
 import { ConfigError, isRecord } from '@reins/core';
 
-/** Rules that cannot be used as given. Nothing runs without them, since a lost deny would open a door. */
+/** The error for rules that cannot be used as given. Nothing runs without them, since a lost deny would open a door. */
 export class PermissionConfigError extends ConfigError {
+  /** The name of this class of error. */
   override name = 'PermissionConfigError';
 }
 

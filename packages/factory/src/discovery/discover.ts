@@ -1,126 +1,168 @@
-import { errorMessage } from '@reins/core';
 import type { Environment } from '@reins/node-kit';
-import type { PermissionConfig, PermissionRule } from '@reins/permissions';
-import { checkOptions } from '../check-options.ts';
-import type { CreateAgentOptions, EnvironmentOptions, ModelOptions, ProviderOptions } from '../options.ts';
-import { type Places, placesOf, statePath } from '../site.ts';
+import type { PermissionRule } from '@reins/permissions';
+import { type Places, placesOf, statePath } from '../build-context.ts';
+import { checkEnvironmentOptions } from '../check-options.ts';
+import { instructionFiles } from '../instructions.ts';
+import type { CreateAgentOptions, EnvironmentOptions, Lenient, ModelOptions, ProviderOptions } from '../options.ts';
 import { discoverModel, discoverProviders } from './model.ts';
-import { readProjectSettings, type Warn } from './project-settings.ts';
-import { fromSettingsFile, type Setting, SettingList } from './setting-list.ts';
+import type { Sources } from './provider.ts';
+import { optionOr, type Setting, SettingList, strongest, type Warn } from './setting-list.ts';
+import { readSettingsFiles } from './settings-files.ts';
+import { describeSandbox, readPermissions, readSandbox, warnOfUnreadFiles } from './user-files.ts';
 import { isFile, nearestEnvFile, Variables } from './variables.ts';
 
+/** What the environment, the project and the user's home folder say. */
 export interface DiscoveredSettings {
-  /** Each effective setting and where it came from. Safe to show. */
+  /** Each effective setting and where it came from. It is safe to show. */
   settings: Setting[];
+  /** The user's permission rules, and then `extraRules`. */
   rules: PermissionRule[];
+  /** What was skipped or ignored, and why. */
   warnings: string[];
+  /** The name of the main model's provider, which is the prefix of its variables, such as `OPENAI`. */
+  provider: string;
+  /** Whether the model has all the settings that it needs. */
   modelConfigured: boolean;
-  /** The required model variables that are not set. */
+  /** Whether the model's name is all that is missing, so that `listModels` can offer a choice. */
+  needsModel: boolean;
+  /** The names of the required model variables that are not set. */
   missing: string[];
-  /** The project's files that count only when it is trusted. */
+  /** The paths of the project's files that count only when it is trusted. */
   projectFiles: string[];
-  /** For `createLlmClient`. It holds the key. */
+  /** The paths of the files that lead the system prompt, in order. */
+  instructionFiles: string[];
+  /** The options for `createLlmClient` and `listModels`. They hold the key. */
   modelOptions: Partial<ModelOptions> & { env: Environment };
-  /** For `setProvider`, by name. They hold keys. */
+  /** The options for `setProvider`, by provider name. They hold keys. */
   providers: Record<string, ProviderOptions>;
 }
 
-interface Discovery extends DiscoveredSettings {
+/** What only `buildFromEnvironment` needs. */
+interface Internal {
   options: Partial<CreateAgentOptions>;
   shellPath: string | undefined;
+  commandEnv: Environment;
+  /** Values that no child process may inherit. */
+  secrets: (string | undefined)[];
 }
 
-/** What `buildFromEnvironment` would find. It needs no key, starts nothing and writes nothing. */
-export async function discoverSettings(options: EnvironmentOptions): Promise<DiscoveredSettings> {
-  checkOptions(options, 'discovery');
-  const { options: _, shellPath, ...found } = await discover(options, placesOf(options));
-  return found;
+/**
+ * Finds the settings that `buildFromEnvironment` would use. It needs no key, starts nothing and writes nothing.
+ *
+ * @example
+ * const { settings } = await discoverSettings();
+ * for (const { name, value, source } of settings) console.log(name, value, source);
+ */
+export async function discoverSettings(given?: Lenient<Partial<EnvironmentOptions>>): Promise<DiscoveredSettings> {
+  const options = checkEnvironmentOptions(given);
+  return (await discover(options, placesOf(options))).found;
 }
 
-export async function discover(overrides: EnvironmentOptions, places: Places): Promise<Discovery> {
-  const { root } = places;
-  const { trustProject = true, envFile = true } = overrides;
+export async function discover(
+  overrides: EnvironmentOptions,
+  places: Places,
+): Promise<{ found: DiscoveredSettings; internal: Internal }> {
+  const { root, home } = places;
+  const { trustProject = true, envFile = true, knownProviders = false } = overrides;
   const warnings: string[] = [];
   const warn: Warn = (message) => void warnings.push(message);
   const list = new SettingList();
 
-  const file = await readProjectSettings(root, warn);
-  const envPath = envFile ? await nearestEnvFile(root) : undefined;
-  const variables = await Variables.load(places.env, trustProject ? envPath : undefined, warn);
-  const model = overrides.llmClient
-    ? { options: {}, missing: [] }
-    : discoverModel({ overrides, variables, file, list, warn });
+  const files = await readSettingsFiles(places, warn);
+  const userEnvFile = envFile ? statePath(home, '.env') : undefined;
+  const nearest = envFile ? await nearestEnvFile(root) : undefined;
+  const projectEnvFile = nearest === userEnvFile ? undefined : nearest;
+  const envFiles = { project: trustProject ? projectEnvFile : undefined, user: userEnvFile };
+  const variables = await Variables.load(places.env, envFiles, warn);
+  const sources: Sources = { variables, files, knownProviders };
+
+  const model = overrides.llmClient ? undefined : discoverModel(overrides, sources, list, warn);
+  const { provider = 'OPENAI', missing = [] } = model ?? {};
+  const providers = discoverProviders(sources, model?.inUse);
+  warnOfUnreadFiles(places, warn);
   const permissions = await readPermissions(overrides, places, warn);
-  const maxSessionTokens = list.pick('maxSessionTokens', overrides.limits?.maxSessionTokens, () =>
-    fromSettingsFile(file.max_session_tokens),
+  const options = { ...model?.options, ...agentSettings(overrides, sources, list), env: variables.all };
+  const hideEnvFile = list.pick(
+    'hideEnvFile',
+    overrides.hideEnvFile,
+    () => files.find((file) => file.hide_env_file),
+    'false',
   );
-  const options: Discovery['options'] = {
-    ...model.options,
-    env: variables.all,
-    limits: { ...overrides.limits, maxSessionTokens },
+  const sandbox = optionOr(overrides.sandboxPolicy, () => undefined) ?? (await readSandbox(places));
+  list.record('sandbox', sandbox && { ...sandbox, value: describeSandbox(sandbox.value) }, 'off');
+
+  const mcpPath = statePath(root, 'mcp.json');
+  const hasOwnMcpFile = root !== home && (await isFile(mcpPath));
+  const hasOwnMode = files.ofProject((file) => file.mode) !== undefined;
+  const found: DiscoveredSettings = {
+    settings: list.settings,
+    rules: [...permissions.rules, ...(overrides.extraRules ?? [])],
+    warnings,
+    provider,
+    modelConfigured: !missing.length,
+    needsModel: missing.join() === `${provider}_MODEL`,
+    missing,
+    projectFiles: [projectEnvFile, hasOwnMcpFile && mcpPath, hasOwnMode && statePath(root, 'settings.json')].filter(
+      (path) => typeof path === 'string',
+    ),
+    instructionFiles: overrides.projectInstructions === undefined ? instructionFiles(places) : [],
+    modelOptions: { ...model?.options, env: variables.all },
+    providers,
+  };
+  const internal: Internal = {
+    options: { ...options, sandboxPolicy: sandbox?.value },
+    shellPath: permissions.shell?.path,
+    commandEnv: variables.forCommands(hideEnvFile ?? false),
+    secrets: [provider, ...Object.keys(providers)].flatMap((name) =>
+      [`${name}_API_KEY`, `${name}_HEADERS`].map((variable) => variables.text(variable)?.value),
+    ),
+  };
+  return { found, internal };
+}
+
+/** The settings that are not about the model or the shell. */
+function agentSettings(overrides: EnvironmentOptions, { variables, files }: Sources, list: SettingList) {
+  const { trustProject = true, limits, replayConfig } = overrides;
+  const options: Partial<CreateAgentOptions> = {
+    limits: {
+      ...limits,
+      maxSessionTokens: list.pick('maxSessionTokens', limits?.maxSessionTokens, () =>
+        files.limit((file) => file.max_session_tokens, trustProject),
+      ),
+      maxSessionCostUsd: list.pick('maxSessionCostUsd', limits?.maxSessionCostUsd, () =>
+        files.limit((file) => file.max_session_cost_usd, trustProject),
+      ),
+    },
     maxContextTokens: list.pick(
       'maxContextTokens',
       overrides.maxContextTokens,
-      () => variables.number('REINS_CONTEXT_TOKENS', 'whole') ?? fromSettingsFile(file.context_window),
+      () =>
+        strongest(
+          variables.number('REINS_CONTEXT_TOKENS', 'whole'),
+          files.find((file) => file.context_window),
+        ),
       '200000',
     ),
     permissionMode: list.pick(
       'permissionMode',
       overrides.permissionMode,
-      () => fromSettingsFile(trustProject ? file.mode : undefined),
+      () => (trustProject ? files.find(({ mode }) => mode) : files.ofUser(({ mode }) => mode)),
       'workspace-write',
     ),
     enableBuiltinAgents: list.pick(
       'enableBuiltinAgents',
       overrides.enableBuiltinAgents,
-      () => fromSettingsFile(file.agents?.enable_builtin),
+      () => files.find(({ agents }) => agents?.enable_builtin),
       'false',
     ),
-    allowCidrs: list.pick('allowCidrs', overrides.allowCidrs, () => {
-      const found = variables.text('REINS_WEB_FETCH_ALLOW_CIDRS');
-      return found && { ...found, value: found.value.split(/[\s,]+/).filter(Boolean) };
-    }),
-    replayConfig: overrides.replayConfig === undefined ? file.replay : overrides.replayConfig,
+    allowCidrs: list.pick('allowCidrs', overrides.allowCidrs, () => variables.list('REINS_WEB_FETCH_ALLOW_CIDRS')),
+    replayConfig: replayConfig === undefined ? files.replay : replayConfig,
   };
   list.pick(
     'replay',
-    overrides.replayConfig === null ? false : overrides.replayConfig?.enabled,
-    () => fromSettingsFile(file.replay.enabled || undefined),
+    replayConfig === null ? false : replayConfig?.enabled,
+    () => files.find(({ replay }) => replay?.enabled),
     'false',
   );
-
-  const mcpPath = statePath(root, 'mcp.json');
-  const hasOwnMcpFile = root !== places.home && (await isFile(mcpPath));
-  return {
-    options,
-    shellPath: permissions.shell?.path,
-    settings: list.settings,
-    rules: [...permissions.rules, ...(overrides.extraRules ?? [])],
-    warnings,
-    modelConfigured: !model.missing.length,
-    missing: model.missing,
-    projectFiles: [envPath, hasOwnMcpFile && mcpPath, file.mode && statePath(root, 'settings.json')].filter(
-      (path) => typeof path === 'string',
-    ),
-    modelOptions: { ...model.options, env: variables.all },
-    providers: discoverProviders(variables),
-  };
-}
-
-async function readPermissions(
-  { permissionEngine }: EnvironmentOptions,
-  { root, home }: Places,
-  warn: Warn,
-): Promise<PermissionConfig> {
-  const projectFile = statePath(root, 'permissions.json');
-  if (root !== home && (await isFile(projectFile))) {
-    warn(
-      `${projectFile} is never loaded, since a project cannot grant itself anything. Rules go in ~/.reins/permissions.json.`,
-    );
-  }
-  const { loadPermissionConfig } = await import('@reins/permissions');
-  if (!permissionEngine) return loadPermissionConfig(home);
-  // The host's engine replaces the rules, so only the file's choice of shell is left to use.
-  const config = await loadPermissionConfig(home).catch((error) => warn(`${errorMessage(error)} It was ignored.`));
-  return { rules: [], shell: config?.shell };
+  return options;
 }

@@ -1,71 +1,102 @@
-import { isRecord, type JsonObject } from '@reins/core';
-import { modelOptionsOf } from '../llm-client.ts';
-import { API_FORMATS, type ModelOptions, type ProviderOptions } from '../options.ts';
-import type { ProjectSettings, Warn } from './project-settings.ts';
-import { fromSettingsFile, type SettingList } from './setting-list.ts';
-import type { Found, Variables } from './variables.ts';
+import { ConfigError } from '@reins/core';
+import { modelOptionsOf } from '../model/llm-client.ts';
+import type { EnvironmentOptions, ModelOptions } from '../options.ts';
+import { KNOWN_PROVIDERS } from './known-providers.ts';
+import {
+  chooseProvider,
+  type FoundOptions,
+  mainProvider,
+  missingVariables,
+  otherProvider,
+  type Sources,
+  valuesOf,
+} from './provider.ts';
+import { optionOr, type SettingList, type Warn } from './setting-list.ts';
 
-const REQUIRED = { apiKey: 'API_KEY', baseUrl: 'BASE_URL', model: 'MODEL' } as const;
+/** The settings that are always listed, with what they are when nothing sets them. */
+const LISTED: { [Name in keyof ModelOptions]?: string } = {
+  apiKey: undefined,
+  baseUrl: undefined,
+  model: undefined,
+  apiFormat: 'openai-completions',
+  temperature: undefined,
+  maxTokens: '65536',
+  extraBody: undefined,
+  promptCache: 'off',
+  promptCacheTtl: '5m',
+};
 
-interface Sources {
-  overrides: Partial<ModelOptions>;
-  variables: Variables;
-  file: ProjectSettings;
-  list: SettingList;
-  warn: Warn;
-}
-
-/** The model's options, and the names of the required variables that are missing. */
-export function discoverModel({ overrides, variables, file, list, warn }: Sources) {
-  const provider = (
-    list.pick('provider', undefined, () => variables.text('LLM_PROVIDER'), 'OPENAI') ?? 'OPENAI'
-  ).toUpperCase();
-  const pick = <Name extends keyof ModelOptions>(
-    name: Name,
-    discover: () => Found<ModelOptions[Name]> | undefined,
-    byDefault?: string,
-  ) => list.pick(name, overrides[name], discover, byDefault);
-  const options = modelOptionsOf({
-    apiKey: pick('apiKey', () => variables.text(`${provider}_API_KEY`)),
-    baseUrl: pick('baseUrl', () => variables.text(`${provider}_BASE_URL`)),
-    model: pick('model', () => variables.text(`${provider}_MODEL`) ?? fromSettingsFile(file.model)),
-    apiFormat: pick(
-      'apiFormat',
-      () => variables.choice(`${provider}_API_FORMAT`, API_FORMATS) ?? fromSettingsFile(file.api_format),
-      'openai-completions',
+/** The model's options, its provider's name, and the names of the required variables that are missing. */
+export function discoverModel(overrides: EnvironmentOptions, sources: Sources, list: SettingList, warn: Warn) {
+  const { variables } = sources;
+  const chosen = chooseProvider(overrides, sources);
+  const { name, found: own } = mainProvider(chosen, overrides, sources);
+  const whole = (variable: string) => () => variables.number(variable, 'whole');
+  const shared: FoundOptions = {
+    temperature: optionOr(overrides.temperature, () => variables.number('LLM_TEMPERATURE', 'decimal')),
+    maxTokens: optionOr(overrides.maxTokens, whole('LLM_MAX_TOKENS')),
+    promptCacheTtl: optionOr(overrides.promptCacheTtl, () =>
+      variables.choice('LLM_PROMPT_CACHE_TTL', ['5m', '1h'] as const),
     ),
-    temperature: pick('temperature', () => variables.number('LLM_TEMPERATURE', 'decimal')),
-    maxTokens: pick('maxTokens', () => variables.number('LLM_MAX_TOKENS', 'whole'), '65536'),
-    extraBody: pick('extraBody', () => parseExtraBody(variables.text('LLM_EXTRA_BODY'), warn)),
-    promptCache: pick('promptCache', () => variables.choice('LLM_PROMPT_CACHE', ['off', 'anthropic'] as const), 'off'),
-    promptCacheTtl: pick('promptCacheTtl', () => variables.choice('LLM_PROMPT_CACHE_TTL', ['5m', '1h'] as const), '5m'),
-  });
-  const missing = Object.entries(REQUIRED).flatMap(([name, suffix]) =>
-    name in options ? [] : `${provider}_${suffix}`,
+    firstEventTimeoutMs: optionOr(overrides.firstEventTimeoutMs, whole('LLM_FIRST_EVENT_TIMEOUT_MS')),
+    idleTimeoutMs: optionOr(overrides.idleTimeoutMs, whole('LLM_IDLE_TIMEOUT_MS')),
+    thinkingTimeoutMs: optionOr(overrides.thinkingTimeoutMs, whole('LLM_THINKING_TIMEOUT_MS')),
+    maxAttempts: optionOr(overrides.maxAttempts, whole('LLM_MAX_ATTEMPTS')),
+  };
+  const promptCache = optionOr(overrides.promptCache, () =>
+    variables.choice('LLM_PROMPT_CACHE', ['off', 'anthropic'] as const),
   );
-  return { options, missing };
-}
-
-function parseExtraBody(found: Found<string> | undefined, warn: Warn): Found<JsonObject> | undefined {
-  if (!found) return undefined;
-  try {
-    const value: unknown = JSON.parse(found.value);
-    if (isRecord(value)) return { ...found, value: value as JsonObject };
-  } catch {
-    // The parser's message would quote the text, which may hold a secret.
+  const found: FoundOptions = {
+    ...own,
+    ...shared,
+    extraBody: optionOr(overrides.extraBody, () => variables.object('LLM_EXTRA_BODY', warn)),
+    promptCache: promptCache ?? own.promptCache,
+  };
+  list.record('provider', chosen, name);
+  for (const option of new Set([...Object.keys(LISTED), ...Object.keys(valuesOf(found))]) as Set<keyof ModelOptions>) {
+    list.record<unknown>(option, found[option], LISTED[option]);
   }
-  warn(`${found.source} is not a JSON object. It was skipped.`);
-  return undefined;
+
+  const fallbackNames = overrides.fallbacks ? undefined : variables.list('LLM_FALLBACK');
+  if (fallbackNames) list.record('fallbacks', fallbackNames);
+  const others = new Set(fallbackNames?.value.map((other) => other.toUpperCase()).filter((other) => other !== name));
+  const fallbacks = new Map<string, FoundOptions>();
+  for (const other of others) {
+    const fallback = otherProvider(other, sources, false);
+    const missing = missingVariables(other, fallback);
+    if (missing.length)
+      throw new ConfigError(`${fallbackNames?.source} names ${other}, which needs ${missing.join(', ')}.`);
+    // Cache markers and `extraBody` are written for one vendor, and another may refuse them.
+    if (fallback.apiFormat?.value === 'anthropic-messages') fallback.promptCache = promptCache ?? fallback.promptCache;
+    fallbacks.set(other, fallback);
+  }
+  const options = { ...modelOptionsOf(overrides), ...valuesOf(found) };
+  if (fallbacks.size)
+    options.fallbacks = [...fallbacks.values()].map((fallback) => valuesOf({ ...fallback, ...shared }));
+  const inUse = new Map([[name, { ...own, promptCache: found.promptCache }], ...fallbacks]);
+  return { provider: name, options, missing: missingVariables(name, found), inUse };
 }
 
-/** Every `<PROVIDER>` whose key, URL and model are all set. */
-export function discoverProviders(variables: Variables): Record<string, ProviderOptions> {
-  const names = Object.keys(variables.all).flatMap((name) => /^(\w+)_API_KEY$/.exec(name)?.[1] ?? []);
-  const providers = names.flatMap((name) => {
-    const [apiKey, baseUrl, model, apiFormat = 'openai-completions'] = [...Object.values(REQUIRED), 'API_FORMAT'].map(
-      (suffix) => variables.text(`${name}_${suffix}`)?.value,
-    );
-    return apiKey && baseUrl && model ? [[name, { apiKey, baseUrl, model, apiFormat }]] : [];
-  });
-  return Object.fromEntries(providers);
+/** Every provider that has all that it needs, by name, for `setProvider`. `inUse` has those that are resolved already. */
+export function discoverProviders(sources: Sources, inUse: ReadonlyMap<string, FoundOptions> = new Map()) {
+  const withKey = Object.keys(sources.variables.all).flatMap((name) => /^(\w+)_API_KEY$/.exec(name)?.[1] ?? []);
+  const providers: Record<string, ModelOptions> = {};
+  for (const name of new Set([...withKey, ...(sources.knownProviders ? Object.keys(KNOWN_PROVIDERS) : [])])) {
+    const resolved = inUse.get(name);
+    const isOverridden = Object.values(resolved ?? {}).some((found) => found?.layer === 'option');
+    const found = resolved && !isOverridden ? resolved : unusedProvider(name, sources);
+    if (!missingVariables(name, found).length)
+      providers[name] = { apiFormat: 'openai-completions', ...valuesOf(found) } as ModelOptions;
+  }
+  return providers;
+}
+
+/** Any service's key is named `<NAME>_API_KEY`, so a fault in the variables beside it must not stop the start. */
+function unusedProvider(name: string, sources: Sources): FoundOptions {
+  try {
+    return otherProvider(name, sources, true);
+  } catch (error) {
+    if (error instanceof ConfigError) return {};
+    throw error;
+  }
 }

@@ -1,32 +1,71 @@
-import type { Found } from './variables.ts';
-
+/** One effective setting, and where it came from. */
 export interface Setting {
+  /** The name of the option that it stands for, such as `model`. */
   name: string;
-  /** For showing: keys and `extraBody` are masked. */
+  /** Its value as text. Keys, headers and `extraBody` are masked. */
   value: string;
+  /** The variable or file that gave it, or `option`, or `default`. */
   source: string;
 }
 
-const MASKED = ['apiKey', 'extraBody'];
+/** The places that a value can come from. An earlier one wins. */
+const LAYERS = [
+  'option',
+  'environment',
+  'project .env',
+  'project settings',
+  'user .env',
+  'user settings',
+  'default',
+] as const;
 
-/** Chooses between the sources of each setting, and keeps a record of the choice. */
+export type Layer = (typeof LAYERS)[number];
+
+/** A value, and where it came from. */
+export interface Found<T> {
+  value: T;
+  source: string;
+  layer: Layer;
+}
+
+export type Warn = (message: string) => void;
+
+export const rankOf = ({ layer }: Found<unknown>) => LAYERS.indexOf(layer);
+
+/** The candidate from the layer that wins. Of two from one layer, the first wins. */
+export function strongest<T>(...candidates: (Found<T> | undefined)[]): Found<T> | undefined {
+  return candidates.filter((found) => found !== undefined).sort((left, right) => rankOf(left) - rankOf(right))[0];
+}
+
+/** `discover` is not even asked when there is an override, so a fault in what is overridden does no harm. */
+export function optionOr<T>(override: T | undefined, discover: () => Found<T> | undefined): Found<T> | undefined {
+  return override === undefined ? discover() : { value: override, source: 'option', layer: 'option' };
+}
+
+const MASKED = ['apiKey', 'extraBody', 'headers', 'client'];
+
+/** The record of each setting that was chosen. */
 export class SettingList {
   readonly settings: Setting[] = [];
 
-  /** `discover` is not even asked when there is an override, so a fault in what is overridden does no harm. */
+  /** Chooses between an override and what `discover` finds, and records the choice. */
   pick<T>(
     name: string,
     override: T | undefined,
     discover: () => Found<T> | undefined,
     byDefault?: string,
   ): T | undefined {
-    const found = override === undefined ? discover() : { value: override, source: 'option' };
-    const value = found && (MASKED.includes(name) ? '(set)' : String(found.value));
-    this.settings.push({ name, value: value ?? byDefault ?? '(not set)', source: found?.source ?? 'default' });
+    return this.record(name, optionOr(override, discover), byDefault);
+  }
+
+  record<T>(name: string, found: Found<T> | undefined, byDefault = '(not set)'): T | undefined {
+    const value = found ? shown(name, found.value) : byDefault;
+    this.settings.push({ name, value, source: found?.source ?? 'default' });
     return found?.value;
   }
 }
 
-export function fromSettingsFile<T>(value: T | undefined): Found<T> | undefined {
-  return value === undefined ? undefined : { value, source: '.reins/settings.json' };
+function shown(name: string, value: unknown): string {
+  if (MASKED.includes(name)) return value === '' ? '(none)' : '(set)';
+  return typeof value === 'object' && !Array.isArray(value) ? JSON.stringify(value) : String(value);
 }

@@ -1,15 +1,17 @@
 import { stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { ConfigError, errorMessage } from '@reins/core';
+import { ConfigError, errorMessage, isRecord, type JsonObject } from '@reins/core';
 import { type Environment, readTextFile } from '@reins/node-kit';
-import type { Warn } from './project-settings.ts';
+import type { Found, Layer, Warn } from './setting-list.ts';
 
-/** A value, and where it came from. */
-export interface Found<T> {
-  value: T;
-  source: string;
+interface Source {
+  layer: Layer;
+  values: Environment;
+  path?: string;
 }
+
+const PROXY_VARIABLE = /^(?:https?|no)_proxy$/i;
 
 export function isFile(path: string): Promise<boolean> {
   return stat(path).then(
@@ -24,26 +26,53 @@ export async function nearestEnvFile(folder: string): Promise<string | undefined
   return dirname(folder) === folder ? undefined : nearestEnvFile(dirname(folder));
 }
 
-/** A private copy of the environment, with a `.env` file beneath it. Empty variables count as unset. */
+async function readEnvFile(layer: Layer, path: string | undefined, warn: Warn): Promise<Source> {
+  const text = path && (await readTextFile(path).catch((error) => warn(`${errorMessage(error)} It was ignored.`)));
+  return { layer, path, values: text ? parseEnv(text.replace(/\r\n?/g, '\n')) : {} };
+}
+
+function merged(sources: readonly Source[]): Environment {
+  const all: Record<string, string | undefined> = {};
+  for (const { values } of sources) for (const [name, value] of Object.entries(values)) all[name] ||= value;
+  return all;
+}
+
+/** A private copy of the environment, with the project's `.env` and then the user's beneath it. Empty counts as unset. */
 export class Variables {
   readonly all: Environment;
-  readonly #real: Environment;
-  readonly #file: string | undefined;
+  readonly #sources: readonly Source[];
 
-  private constructor(real: Environment, fromFile: Environment, file: string | undefined) {
-    this.all = { ...real, ...Object.fromEntries(Object.entries(fromFile).filter(([name]) => !real[name])) };
-    this.#real = real;
-    this.#file = file;
+  private constructor(sources: readonly Source[]) {
+    this.all = merged(sources);
+    this.#sources = sources;
   }
 
-  static async load(real: Environment, file: string | undefined, warn: Warn): Promise<Variables> {
-    const text = file && (await readTextFile(file).catch((error) => warn(`${errorMessage(error)} It was ignored.`)));
-    return new Variables(real, text ? parseEnv(text) : {}, file);
+  static async load(real: Environment, files: { project?: string; user?: string }, warn: Warn): Promise<Variables> {
+    return new Variables([
+      { layer: 'environment', values: real },
+      await readEnvFile('project .env', files.project, warn),
+      await readEnvFile('user .env', files.user, warn),
+    ]);
+  }
+
+  /** The variables for shell commands. The user's file is never among them, but proxies are, since `web_fetch` needs those. */
+  forCommands(hideEnvFile: boolean): Environment {
+    const shown: Layer[] = hideEnvFile ? ['environment'] : ['environment', 'project .env'];
+    const proxies = Object.entries(this.all).filter(([name]) => PROXY_VARIABLE.test(name));
+    return { ...merged(this.#sources.filter(({ layer }) => shown.includes(layer))), ...Object.fromEntries(proxies) };
   }
 
   text(name: string): Found<string> | undefined {
-    const value = this.all[name]?.trim();
-    return value ? { value, source: this.#real[name] ? name : `${name} in ${this.#file}` } : undefined;
+    const source = this.#sources.find(({ values }) => values[name]);
+    const value = source?.values[name]?.trim();
+    if (!source || !value) return undefined;
+    return { value, layer: source.layer, source: source.path ? `${name} in ${source.path}` : name };
+  }
+
+  /** A list, with commas or spaces between its items. */
+  list(name: string): Found<string[]> | undefined {
+    const found = this.text(name);
+    return found && { ...found, value: found.value.split(/[\s,]+/).filter(Boolean) };
   }
 
   number(name: string, kind: 'whole' | 'decimal'): Found<number> | undefined {
@@ -63,5 +92,20 @@ export class Variables {
     const value = choices.find((choice) => choice === found.value.toLowerCase());
     if (!value) throw new ConfigError(`${found.source} must be one of ${choices.join(', ')}, not "${found.value}".`);
     return { ...found, value };
+  }
+
+  /** A JSON object. A value that is none is an error, or with `warn`, a warning. */
+  object<Shape = JsonObject>(name: string, warn?: Warn): Found<Shape> | undefined {
+    const found = this.text(name);
+    if (!found) return undefined;
+    try {
+      const value: unknown = JSON.parse(found.value);
+      if (isRecord(value)) return { ...found, value: value as Shape };
+    } catch {
+      // The parser's message would quote the text, which may hold a secret.
+    }
+    if (!warn) throw new ConfigError(`${found.source} is not a JSON object.`);
+    warn(`${found.source} is not a JSON object. It was skipped.`);
+    return undefined;
   }
 }

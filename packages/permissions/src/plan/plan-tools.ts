@@ -1,4 +1,5 @@
 import { errorMessage, isRecord, type Schema, type Tool, ToolError } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { draftIdOf, PLAN_PATH, type PlanFileSystem, writePlan } from './plan-file.ts';
 import type { Planning } from './plan-session.ts';
 
@@ -6,7 +7,7 @@ const LONGEST_PLAN = 100_000;
 
 export function planTools(planning: Planning, root: string, files: PlanFileSystem): Tool[] {
   const save: Tool<{ content: string }> = {
-    name: 'plan_save',
+    name: TOOL_NAMES.planSave,
     description: `Saves the whole plan, in Markdown, as ${PLAN_PATH}, and returns its draft_id. It replaces the last draft.`,
     parameters: {
       type: 'object',
@@ -27,7 +28,7 @@ export function planTools(planning: Planning, root: string, files: PlanFileSyste
   };
 
   const finalize: Tool<{ draft_id: string }> = {
-    name: 'plan_finalize',
+    name: TOOL_NAMES.planFinalize,
     description: 'Asks the user to approve the saved plan. Approval ends plan mode; after a refusal, keep planning.',
     parameters: latestDraftSchema(planning),
     needsApproval: true,

@@ -1,11 +1,23 @@
 import type { PermissionDecision } from '@reins/core';
-import { byFloor, byMode, byPreset, byRule, fullAccess, type Policy, quote, strictest } from '../decisions.ts';
+import { TOOL_NAMES } from '@reins/node-kit';
+import {
+  byFloor,
+  byMode,
+  byPreset,
+  byRule,
+  bySession,
+  fullAccess,
+  type Policy,
+  quote,
+  strictest,
+} from '../decisions.ts';
 import { LIST, namesFor } from '../files.ts';
 import { isGuard, type Rule, rulesFor, type Spellings } from '../rules.ts';
 import { CommandRules, isLiteral } from './command-rules.ts';
 import { isRecursive, judgeFloor } from './floor.ts';
 import { judgeLooks, judgeMentions, judgePath, SHELL_READ, SHELL_WRITE } from './operands.ts';
 import { hasOption, readArguments } from './options.ts';
+import { beginsWith } from './prefixes.ts';
 import { type Looks, looksOf } from './safe-commands.ts';
 import { type CommandStep, type Step, stepsOf } from './steps.ts';
 import { joinWords, programOf } from './words.ts';
@@ -30,7 +42,7 @@ export async function judgeShell(
   if (forbidden) return forbidden;
   if (mode === 'read-only') return byMode(mode, 'A shell command can have side effects.');
 
-  const shellRules = rulesFor(policy.rules, 'run_shell_command');
+  const shellRules = rulesFor(policy.rules, TOOL_NAMES.runShellCommand);
   const folderNames = new Map<Rule, Spellings>();
   for (const rule of shellRules.filter((rule) => rule.args.has(FOLDER.argument))) {
     folderNames.set(rule, { [FOLDER.argument]: await namesFor(rule, FOLDER, folder, workspace) });
@@ -120,7 +132,7 @@ async function judgeCommand(policy: Policy, rules: CommandRules, step: CommandSt
   const subject = subjectOf(step);
   const looks = looksOf(step.words);
   const rule = rules.forCommand(step) ?? rules.forOuter(step);
-  const preset = policy.mode === 'full-access' ? fullAccess() : presetFor(step, looks);
+  const preset = policy.mode === 'full-access' ? fullAccess() : unlessGranted(policy, step, presetFor(step, looks));
   const doubted = rules.inDoubt(step);
   const files = looks ? await judgeLooks(policy, step, looks) : await judgeMentions(policy, step);
   const own = rule ? [byRule(rule, subject), ...(policy.mode === 'plan' ? [preset] : [])] : [preset];
@@ -130,6 +142,11 @@ async function judgeCommand(policy: Policy, rules: CommandRules, step: CommandSt
     // The user's allow for a command outranks the preset on its files, but not the user's own path rules.
     ...files.filter(({ source }) => rule?.action !== 'allow' || source !== 'preset'),
   ];
+}
+
+function unlessGranted({ granted }: Policy, step: CommandStep, preset: PermissionDecision): PermissionDecision {
+  const isCovered = preset.action === 'ask' && granted?.prefixes.some((prefix) => beginsWith(step, prefix));
+  return isCovered ? bySession('allow') : preset;
 }
 
 function presetFor(step: CommandStep, looks: Looks | undefined): PermissionDecision {

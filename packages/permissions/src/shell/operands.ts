@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { PermissionDecision } from '@reins/core';
-import { pathWithin } from '@reins/node-kit';
+import { pathWithin, TOOL_NAMES } from '@reins/node-kit';
 import { byPreset, type Policy, quote } from '../decisions.ts';
 import { type FileAccess, judgePlace, LIST, READ, rootsOf, rulesOn, WRITE } from '../files.ts';
 import { isGuard } from '../rules.ts';
@@ -16,7 +16,7 @@ const PER_PROCESS = /^\/(?:proc\/(?:thread-)?self|dev\/(?:fd|std(?:in|out|err)))
 const CHANGES_FILES = /^(?:rm|rmdir|unlink|mv|cp|ln|tee|touch|truncate|install|chmod|chown|sed|dd|shred|rsync)$/;
 
 export const SHELL_READ: FileAccess = { ...READ, maybeFolder: true };
-export const SHELL_WRITE: FileAccess = { ...WRITE, alsoGuardedAs: 'replace', maybeFolder: true };
+export const SHELL_WRITE: FileAccess = { ...WRITE, alsoGuardedAs: TOOL_NAMES.replace, maybeFolder: true };
 
 const isGuarded = (policy: Policy, access: FileAccess) => rulesOn(policy, access).some(isGuard);
 
