@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LlmClient } from '@reins/core';
 import { createAgent } from '@reins/factory';
@@ -18,8 +19,10 @@ export interface Service {
 
 /** Answers one request, with an agent that has the tenant's folder and token, and nothing of the host's. */
 export async function askAs(tenant: Tenant, question: string, { llmClient, dataDirectory, crmUrl }: Service) {
+  const workingDirectory = join(dataDirectory, tenant.id, 'files');
+  await mkdir(workingDirectory, { recursive: true, mode: 0o700 });
   const agent = await createAgent({
-    workingDirectory: join(dataDirectory, tenant.id, 'files'),
+    workingDirectory,
     home: join(dataDirectory, tenant.id, 'home'),
     llmClient,
     enabledTools: ['save_memory', 'search_memory'],
