@@ -437,12 +437,12 @@ importers:
       '@reins/permissions':
         specifier: workspace:^
         version: link:../permissions
+      '@reins/policy':
+        specifier: workspace:^
+        version: link:../policy
       '@reins/provider-anthropic':
         specifier: workspace:^
         version: link:../provider-anthropic
-      '@reins/provider-kit':
-        specifier: workspace:^
-        version: link:../provider-kit
       '@reins/provider-openai':
         specifier: workspace:^
         version: link:../provider-openai
@@ -452,9 +452,6 @@ importers:
       '@reins/subagents':
         specifier: workspace:^
         version: link:../subagents
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
 
   packages/http:
     dependencies:
@@ -557,9 +554,9 @@ importers:
       '@reins/core':
         specifier: workspace:^
         version: link:../core
-      strip-json-comments:
-        specifier: ^5.1.0
-        version: 5.1.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
