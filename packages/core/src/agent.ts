@@ -1,172 +1,237 @@
-import { settleWrite } from './calls/write-records.ts';
-import { checkOptions } from './check-options.ts';
+import { type AgentCommand, commandsOf } from './agent-commands.ts';
+import type { AuditRecord } from './audit.ts';
+import { settleWrite, type WriteFinding } from './calls/settle.ts';
+import { checkLlmClient, checkOptions, checkRunOptions } from './check-options.ts';
 import { compileTool } from './compiled-tool.ts';
 import { compact } from './context/compaction.ts';
 import { estimateMessages, estimatePrompt, estimateText, estimateTools, windowOf } from './context/estimate.ts';
 import { frameOf, systemPrompt } from './context/prompt.ts';
 import { SUMMARY_HEADING, writeSummary } from './context/summary.ts';
-import { CANCELLED } from './endings.ts';
 import { ConfigError, ReinsError } from './errors.ts';
-import type { AgentEvent } from './events.ts';
+import { filterInput, hasFilters } from './filters.ts';
+import { checkEdit, type EditCheck } from './gate/check-edit.ts';
 import { toContentParts } from './input.ts';
-import { copyJson, type Json, type Untyped } from './json.ts';
-import { closeTurn, type Opening, playTurn } from './loop/lifecycle.ts';
-import { type Input, textContent } from './messages.ts';
-import type { AgentOptions, ResumeOptions, RunOptions } from './options.ts';
+import { copyJson, isRecord, type Json, type JsonObject, type Untyped } from './json.ts';
+import { spawnBackground, spawnChild } from './loop/spawn.ts';
+import type { Input } from './messages.ts';
+import { setPermissionMode } from './mode.ts';
+import type { AgentOptions, CallOptions, ResumeOptions, RunOptions } from './options.ts';
 import type { CompactionResult, ContextBreakdown } from './ports/compaction.ts';
-import type { Command } from './ports/extension.ts';
 import type { LlmClient, ToolSpec } from './ports/llm-client.ts';
 import type { PermissionMode } from './ports/permission-engine.ts';
+import type { SessionInfo, SessionLease } from './ports/session-store.ts';
 import { resetConversation } from './reset.ts';
-import type { Pending, RunResult } from './result.ts';
+import type { RunResult, SessionPending } from './result.ts';
 import { type RunStream, streamRun } from './run-stream.ts';
-import { Runtime } from './runtime.ts';
-import { type HistoryPage, type HistoryQuery, readHistory } from './session/history.ts';
+import { Runner } from './runner.ts';
+import { Runtime, type Spawner } from './runtime.ts';
+import { union } from './session/fold.ts';
+import { type HistoryPage, type HistoryQuery, readPage } from './session/history.ts';
+import { readAudit } from './session/reading.ts';
 import type { Tool } from './tool.ts';
 import { collectTools } from './toolset.ts';
-import { Turn } from './turn.ts';
 import { type Usage, usageBeyond } from './usage.ts';
-import { settlesWithin } from './waiting.ts';
 
-export interface AgentCommand {
-  name: string;
-  description: string;
-  usage?: string;
-  /** Whether it is safe to run during a turn. */
-  isReadOnly(args?: string): boolean;
-  run(args?: string): Promise<string>;
-}
+const SPAWNER: Spawner = { spawnChild, spawnBackground };
 
-const EXECUTION_ID = /^[\w-]{1,128}$/;
-
-/** One session, which runs one turn at a time. */
+/**
+ * One session with a model and its tools. It runs one turn at a time, and every call passes its gate.
+ *
+ * @example
+ * await using agent = new Agent({ llmClient, tools: [getOrder, refund], extensions: [policy] });
+ * const result = await agent.run('Refund order 7', { context: { user: 'ana' } });
+ * console.log(result.status, result.output);
+ */
 export class Agent<Context = Untyped> {
   readonly #runtime: Runtime;
-  #active: { turn: Turn; done: Promise<unknown> } | undefined;
-  /** The latest `cancel()`, which a run that follows must wait for. */
-  #voiding: Promise<unknown> | undefined;
-  #closing: Promise<void> | undefined;
+  readonly #runner: Runner;
 
+  /** Checks the options, and throws a `ConfigError` if one cannot be used. It does no input or output. */
   constructor(options: AgentOptions<Context>) {
-    checkOptions(options);
-    this.#runtime = new Runtime(options);
+    this.#runtime = new Runtime(checkOptions(options), SPAWNER);
+    this.#runner = new Runner(this.#runtime);
   }
 
+  /** The session's id. */
   get sessionId(): string {
     return this.#runtime.journal.sessionId;
   }
 
+  /** The folder that the agent works in. */
   get root(): string | undefined {
     return this.#runtime.options.root;
   }
 
+  /** The current model. */
   get llmClient(): LlmClient {
     return this.#runtime.llmClient;
   }
 
+  /** Whether a run, or other work on the conversation, is under way. */
   get running(): boolean {
-    return this.#active !== undefined;
+    return this.#runner.active !== undefined;
   }
 
+  /** The permission engine's mode, if it has one. */
   get permissionMode(): PermissionMode | undefined {
     return this.#runtime.session.permissionMode;
   }
 
-  /** The session's. For a stored session, it is known after the first run, `pending()`, `history()` or `load()`. */
+  /** The tokens and money that the session has used. For a stored session, `load()` or run it first. */
   get usage(): Usage {
     return structuredClone(this.#runtime.journal.state.usage);
   }
 
-  /** What the model is offered now. */
-  get tools(): (ToolSpec & { sideEffect: boolean; needsApproval: boolean })[] {
-    const { byName } = collectTools(this.#runtime);
-    return Array.from(byName.values(), ({ spec, sideEffect, needsApproval }) => ({
-      ...spec,
-      sideEffect,
-      needsApproval,
-    }));
+  /** The names of the untrusted tools whose results the conversation has seen. Only `clear()` empties it. */
+  get untrusted(): readonly string[] {
+    return this.#runtime.session.untrusted;
   }
 
-  /** The extensions' and the host's. Of two with one name, the first stands. */
+  /** Whether any extension filters text. */
+  get filtersText(): boolean {
+    return hasFilters(this.#runtime);
+  }
+
+  /** The tools that can be called now. `rules` names the extensions' binding rules for a tool, where it has any. */
+  get tools(): (ToolSpec & { sideEffect: boolean; needsApproval: boolean; rules?: string[] })[] {
+    const { extensions } = this.#runtime;
+    return Array.from(collectTools(this.#runtime).byName.values(), ({ spec, sideEffect, needsApproval }) => {
+      const all = extensions.flatMap((extension) => extension.rulesFor?.(spec.name) ?? []);
+      const rules = all.flatMap(({ name, shadow }) => (shadow ? [] : name));
+      return { ...spec, sideEffect, needsApproval, ...(rules.length > 0 && { rules }) };
+    });
+  }
+
+  /** The slash commands of the extensions and the host. Of two with one name, the first stands. */
   get commands(): AgentCommand[] {
-    const { extensions, options } = this.#runtime;
-    return [...extensions.flatMap(({ commands = [] }) => commands), ...(options.commands ?? [])]
-      .filter((command, index, all) => all.findIndex(({ name }) => name === command.name) === index)
-      .map((command) => this.#bind(command));
+    return commandsOf(this.#runtime, () => this.load());
   }
 
-  /** Rejects only on misuse: a run that is already going on, a closed agent, or arguments that make no sense. */
+  /**
+   * Starts a turn with this input, and resolves when it ends or waits for a person. A failure is a result too.
+   * It rejects only on misuse: a run that is already under way, a closed agent, or arguments that make no sense.
+   */
   async run<Output = string>(
     input: Input,
     options: RunOptions<Output, Context> = {},
   ): Promise<RunResult<Output, Context>> {
-    return this.#play({ input: toContentParts(input) }, options);
+    return this.#runner.play({ input: toContentParts(input) }, checkRunOptions('run', options));
   }
 
+  /** Starts a turn as `run` does, and gives its events as they happen. */
   stream<Output = string>(input: Input, options: RunOptions<Output, Context> = {}): RunStream<Output, Context> {
     return streamRun(
-      async (listener) => this.#play({ input: toContentParts(input) }, options, listener),
-      () => this.#active?.turn.abort.abort(undefined),
+      async (listener) =>
+        this.#runner.play({ input: toContentParts(input) }, checkRunOptions('run', options), listener),
+      () => this.#runner.abort(),
     );
   }
 
-  /** Carries on a suspended turn, or one that a crash cut short. After any other, it returns that turn's outcome. */
-  async resume<Output = string>({
-    decisions,
-    ...options
-  }: ResumeOptions<Output> = {}): Promise<RunResult<Output, Context>> {
-    return this.#play({ decisions }, options);
+  /** Carries on a turn that waits for a person, or that a crash cut short. After any other, it returns its outcome. */
+  async resume<Output = string>(options: ResumeOptions<Output> = {}): Promise<RunResult<Output, Context>> {
+    const { decisions, answers, ...rest } = checkRunOptions('resume', options);
+    return this.#runner.play({ decisions, answers }, rest);
   }
 
-  /** The text enters before the next model call. Returns false, and does nothing, when no turn is running. */
+  /**
+   * Makes a call through the gate and the journal, with no model. The result's `output` is the tool's, and its status
+   * is `completed` only if the call succeeded. If it waits for approval, `resume()` carries it on.
+   */
+  async callTool(
+    name: string,
+    args: object = {},
+    options: CallOptions<Context> = {},
+  ): Promise<RunResult<string, Context>> {
+    if (typeof name !== 'string' || !isRecord(args))
+      throw new ConfigError("callTool needs a tool's name, and an object as its arguments.");
+    const hostCall = { name, arguments: copyJson(args as JsonObject) };
+    return this.#runner.play({ hostCall }, checkRunOptions('callTool', options));
+  }
+
+  /** Makes the call that undoes an earlier write, as `callTool` would. The write's tool must have an `undo`. */
+  async undo(callId: string, options: CallOptions<Context> = {}): Promise<RunResult<string, Context>> {
+    if (typeof callId !== 'string') throw new ConfigError('undo needs the id of a write. See audit().');
+    return this.#runner.play({ hostCall: { undoOf: callId } }, checkRunOptions('undo', options));
+  }
+
+  /** Adds text before the next model call. It returns false, and does nothing, when no turn is running. */
   steer(text: string): boolean {
     const runtime = this.#runtime;
-    if (!this.#active || this.#active.turn.isEnding) return false;
-    runtime.inbox = [...runtime.inbox, { role: 'user', content: toContentParts(text) }];
+    const { active } = this.#runner;
+    if (!active || active.turn.isEnding || active.turn.scope) return false;
+    runtime.inbox = [...runtime.inbox, { message: { role: 'user', content: toContentParts(text) } }];
     return true;
   }
 
-  /** Stops the running turn and waits for its cleanup. Pending approvals are void for good. */
-  async cancel(): Promise<void> {
-    const active = this.#active;
-    const { closed, journal } = this.#runtime;
-    active?.turn.abort.abort(undefined);
-    const voiding = Promise.allSettled([this.#voiding, active?.done]).then(async () => {
-      // What was stopped may have been a compaction, or a resume that had not yet taken the turn up.
-      if (!closed && (!active || journal.state.approvals.length)) await this.#voidOpenTurn();
-    });
-    this.#voiding = voiding.catch(() => {});
-    await voiding;
+  /** Stops the running turn and waits for its cleanup. Approvals and questions that wait are void for good. */
+  cancel(): Promise<void> {
+    return this.#runner.cancel();
   }
 
   /** Reads the stored session, and starts the extensions. Every other method does so when it needs to. */
   async load(): Promise<void> {
-    this.#refuseIfClosed();
+    this.#runner.refuseIfClosed();
     await this.#runtime.load();
   }
 
-  async pending(): Promise<Pending<Context>> {
+  /**
+   * Makes the agent work under a lease that the host holds and will release, for a host that must own the session for
+   * longer than one run. Pass `known` if you have read the session's `info` under that lease, to save a read.
+   */
+  async useLease(lease: SessionLease, known?: { info: SessionInfo | undefined }): Promise<void> {
+    this.#runner.refuseIfBusy();
+    if (lease.sessionId !== this.sessionId) throw new ConfigError('The lease is for another session than this agent.');
+    await this.#runtime.journal.borrow(lease, known);
+  }
+
+  /** Says whether the session, as last read, has a run with this `executionId` on record. */
+  hasExecution(executionId: string): boolean {
+    return this.#runtime.journal.state.executions.includes(executionId);
+  }
+
+  /** Lists what waits for a person: approvals, questions, and writes whose outcome is unknown. */
+  async pending(): Promise<SessionPending<Context>> {
+    const { active, voiding } = this.#runner;
     // A cancel that has no approval to void only waits for tools to clean up, and a reader need not wait with it.
-    if (!this.#active || this.#runtime.journal.state.approvals.length) await this.#voiding;
+    if (!active || this.#runtime.journal.state.waits.length) await voiding;
     return this.#runtime.pending(await this.#runtime.journal.refresh());
   }
 
+  /** Says what the gate would make of a waiting call with other arguments, for its requester or for `context`. */
+  async checkEdit(callId: string, args: JsonObject, { context }: { context?: Context } = {}): Promise<EditCheck> {
+    await this.load();
+    return checkEdit(this.#runtime, callId, args, context as Json | undefined);
+  }
+
   /** Settles a write whose outcome is unknown, with what a person found out. `resume()` then carries its turn on. */
-  async resolveWrite(callId: string, { applied, note }: { applied: boolean; note?: string }): Promise<void> {
-    this.#refuseIfClosed();
-    if (typeof applied !== 'boolean') throw new ConfigError('resolveWrite needs `applied` to be true or false.');
-    const finding = `A person checked this write: it was ${applied ? 'applied' : 'not applied, and nothing happened'}.`;
-    await settleWrite(this.#runtime, callId, {
-      content: textContent(note ? `${finding} ${note}` : finding),
-      isError: !applied,
-    });
+  async resolveWrite(callId: string, finding: WriteFinding): Promise<void> {
+    this.#runner.refuseIfClosed();
+    if (typeof finding?.applied !== 'boolean')
+      throw new ConfigError('resolveWrite needs `applied` to be true or false.');
+    await settleWrite(this.#runtime, callId, finding);
   }
 
+  /** Passes a person's text through the extensions' filters, for a host that stores input before it runs it. */
+  filterText(text: string): Promise<string> {
+    return filterInput(this.#runtime, text);
+  }
+
+  /** Reads a page of the transcript since the last `clear()`, oldest first. */
   async history(query: HistoryQuery = {}): Promise<HistoryPage> {
-    await (this.#runtime.closed ? this.#runtime.journal.refresh() : this.#runtime.load());
-    return readHistory(this.#runtime.journal, query);
+    const { journal, closed } = this.#runtime;
+    await (closed ? journal.refresh() : this.#runtime.load());
+    return readPage(journal.store, journal.sessionId, query, journal.state.clearedSeq);
   }
 
+  /** Lists the session's writes, oldest first, refused ones included. Neither a compaction nor `clear()` removes any. */
+  async audit(): Promise<AuditRecord[]> {
+    const { journal } = this.#runtime;
+    await journal.refresh();
+    const { byName } = collectTools(this.#runtime);
+    return readAudit(journal.store, journal.sessionId, { isWrite: (name) => byName.get(name)?.sideEffect });
+  }
+
+  /** Estimates the size of the next request, part by part. */
   contextBreakdown(): ContextBreakdown {
     const runtime = this.#runtime;
     const { main } = runtime.journal.state;
@@ -183,171 +248,85 @@ export class Agent<Context = Untyped> {
     };
   }
 
+  /** Replaces the older part of the conversation with a summary. */
   compact(options: { signal?: AbortSignal } = {}): Promise<CompactionResult> {
-    return this.#maintain(options, (turn) => compact(turn, frameOf(turn), 'full', 'manual_cli'));
+    return this.#runner.maintain(options, (turn) => compact(turn, frameOf(turn), 'full', 'manual_cli'));
   }
 
-  /** A summary of the whole conversation, which stays as it is, and the session's usage with the summary's own. */
-  summarize(options: { signal?: AbortSignal } = {}): Promise<{ summary: string; usage: Usage }> {
-    return this.#maintain(options, async (turn) => {
+  /** Has the model summarize the whole conversation, which stays as it is. The result is what `restore()` takes. */
+  summarize(
+    options: { signal?: AbortSignal } = {},
+  ): Promise<{ summary: string; usage: Usage; untrusted?: readonly string[] }> {
+    return this.#runner.maintain(options, async (turn) => {
       const { messages } = turn.conversation;
       if (!messages.length) throw new ReinsError('nothing_to_summarize', 'The conversation is empty.');
-      return { summary: await writeSummary(turn, messages), usage: this.usage };
+      const summary = await writeSummary(turn, messages);
+      const { usage, untrusted } = this;
+      return untrusted.length ? { summary, usage, untrusted } : { summary, usage };
     });
   }
 
   /** Replaces the conversation with a summary. Usage rises to the summary's, and never falls. */
-  restore({ summary, usage }: { summary: string; usage?: Usage }): Promise<void> {
-    return this.#maintain({}, () =>
-      resetConversation(this.#runtime, `${SUMMARY_HEADING}\n${summary}`, usage && usageBeyond(usage, this.usage)),
+  restore(saved: { summary: string; usage?: Usage; untrusted?: readonly string[] }): Promise<void> {
+    return this.#runner.maintain({}, (turn) =>
+      resetConversation(turn, {
+        lead: `${SUMMARY_HEADING}\n${saved.summary}`,
+        usage: saved.usage && usageBeyond(saved.usage, this.usage),
+        untrusted: union(this.untrusted, saved.untrusted),
+      }),
     );
   }
 
-  /** Forgets the conversation. Usage and unknown writes are kept. */
+  /** Forgets the conversation. Usage, the audit and unknown writes are kept. */
   clear(): Promise<void> {
-    return this.#maintain({}, () => resetConversation(this.#runtime));
+    return this.#runner.maintain({}, resetConversation);
   }
 
-  /** Takes effect at the next model call. The conversation is kept. */
+  /** Changes the model, from the next model call on. The conversation is kept. */
   setLlmClient(client: LlmClient): void {
-    checkOptions({ llmClient: client });
+    checkLlmClient(client, this.#runtime.limits);
     const previousModel = this.llmClient.model;
     this.#runtime.llmClient = client;
     this.#runtime.emit({ type: 'model_changed', provider: client.provider, model: client.model, previousModel });
   }
 
+  /** Changes the permission engine's mode. When the session is opened again, it keeps this mode if that is stricter. */
   setPermissionMode(mode: PermissionMode): void {
-    this.#runtime.setPermissionMode(mode);
+    setPermissionMode(this.#runtime, mode);
   }
 
-  /** Between turns. It replaces a tool of the same name. */
+  /** Adds a tool between turns. It replaces a tool of the same name. */
   addTool(tool: Tool<Untyped, Context>): void {
     compileTool(tool);
     this.removeTool(tool.name);
     this.#runtime.tools = [...this.#runtime.tools, tool];
   }
 
-  /** Between turns. Returns whether the host had given a tool of that name. */
+  /** Removes one of the host's tools between turns, and returns whether there was one of that name. */
   removeTool(name: string): boolean {
-    this.#refuseIfBusy();
+    this.#runner.refuseIfBusy();
     const { tools } = this.#runtime;
     this.#runtime.tools = tools.filter((tool) => tool.name !== name);
     return this.#runtime.tools.length < tools.length;
   }
 
   /**
-   * For dry runs. From now on `execute` runs in place of every tool, whoever supplies it, and no `preview` or
-   * `reconcile` is called. Schemas, flags and the gate stay as they are. It cannot be undone.
+   * Makes this agent a dry run, for good. From now on `execute` runs in place of every tool, and no `preview`,
+   * `reconcile` or `undo` is called. Schemas, flags and the gate stay as they are, so give a policy a scratch store.
    */
   substituteTools(execute: Tool<Untyped, Context>['execute']): void {
-    this.#refuseIfBusy();
+    this.#runner.refuseIfBusy();
     if (typeof execute !== 'function') throw new ConfigError('substituteTools needs a function.');
     this.#runtime.substitute = execute;
   }
 
   /** Cancels what is running and closes the extensions. A suspended session stays suspended, and its store open. */
   close(): Promise<void> {
-    this.#closing ??= this.#shutDown();
-    return this.#closing;
+    return this.#runner.close();
   }
 
+  /** Closes the agent at the end of an `await using` block. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
-  }
-
-  #play<Output>(opening: Opening, options: RunOptions<Output, unknown>, listener?: (event: AgentEvent) => void) {
-    if (options.executionId !== undefined && !EXECUTION_ID.test(options.executionId)) {
-      throw new ConfigError('executionId must be 1 to 128 letters, digits, hyphens or underscores.');
-    }
-    return this.#occupy({ ...options, context: copyJson(options.context as Json) }, (turn) => {
-      turn.listener = listener;
-      return playTurn(turn, opening) as Promise<RunResult<Output, Context>>;
-    });
-  }
-
-  async #maintain<T>(options: { signal?: AbortSignal }, work: (turn: Turn) => Promise<T>): Promise<T> {
-    return this.#occupy(options, (turn) => {
-      turn.isEnding = true;
-      return this.#runtime.journal.holding(async () => {
-        await this.#runtime.load();
-        turn.context = turn.conversation.turn?.context;
-        return work(turn);
-      });
-    });
-  }
-
-  #occupy<T>(options: RunOptions<unknown, Json>, work: (turn: Turn) => Promise<T>): Promise<T> {
-    this.#refuseIfBusy();
-    const runtime = this.#runtime;
-    const turn = new Turn(runtime, options);
-    runtime.announce = (event) => turn.emit(event);
-    const done = Promise.resolve(this.#voiding)
-      .then(() => work(turn))
-      .finally(() => {
-        turn.abort.unlink();
-        this.#active = runtime.announce = undefined;
-      });
-    this.#active = { turn, done };
-    return done;
-  }
-
-  async #voidOpenTurn(): Promise<void> {
-    const runtime = this.#runtime;
-    const { journal } = runtime;
-    const isHeldElsewhere = await journal.refresh();
-    const isOpen = () => journal.index().status !== 'idle';
-    if (!isOpen() || (isHeldElsewhere && !journal.state.approvals.length)) return;
-    const turn = new Turn(runtime);
-    await journal.holding(async () => isOpen() && closeTurn(turn, CANCELLED)).finally(turn.abort.unlink);
-  }
-
-  async #shutDown(): Promise<void> {
-    const runtime = this.#runtime;
-    runtime.closed = true;
-    this.#active?.turn.abort.abort(undefined);
-    const background = runtime.lingering.filter(({ kind }) => kind === 'background');
-    for (const child of background) child.stop();
-    const earlierStragglers = runtime.stragglers.length > 0 && settlesWithin(runtime.stragglers, runtime.cleanupMs);
-    await Promise.allSettled([
-      this.#active?.done,
-      this.#voiding,
-      earlierStragglers,
-      ...background.map(({ done }) => done),
-    ]);
-    await Promise.allSettled(runtime.lingering.map((work) => work.stop()));
-    for (const extension of runtime.extensions.toReversed()) {
-      try {
-        await extension.close?.(runtime.session);
-      } catch (error) {
-        runtime.reportFailure(`Closing ${extension.name}`, error);
-      }
-    }
-  }
-
-  #bind(command: Command): AgentCommand {
-    const { name, description = '', usage, readOnly } = command;
-    return {
-      name,
-      description,
-      usage,
-      isReadOnly: (args = '') => (typeof readOnly === 'function' ? readOnly(args) : readOnly === true),
-      run: async (args = '') => {
-        await this.load();
-        return String((await command.run(args, this.#runtime.session)) ?? '');
-      },
-    };
-  }
-
-  #refuseIfBusy(): void {
-    this.#refuseIfClosed();
-    if (this.#active)
-      throw new ReinsError(
-        'agent_busy',
-        'This agent is already running a turn. Wait for it, or steer() or cancel() it.',
-      );
-  }
-
-  #refuseIfClosed(): void {
-    if (this.#runtime.closed) throw new ReinsError('agent_closed', 'This agent is closed.');
   }
 }

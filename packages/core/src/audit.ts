@@ -50,7 +50,7 @@ export interface AuditRecord extends NamedCall {
 
 /** An `Activity` before it has its place in the journal. */
 export type ActivityBody =
-  | { type: 'usage'; model: string; usage?: ReportedUsage; estimate?: number }
+  | { type: 'usage'; model: string; usage?: ReportedUsage; estimate?: number; costUsd: number | null }
   | { type: 'approval.requested' | 'approval.overdue' | 'approval.expired'; approval: OpenApproval }
   | { type: 'approval.answered'; approval: OpenApproval; answer: ApprovalAnswer }
   | { type: 'question.asked'; question: PendingQuestion }
@@ -73,6 +73,10 @@ export interface EarlierCall {
   result: Json;
   /** Whether the result holds outsiders' words. */
   untrusted: boolean;
+  /** When it ended, in epoch milliseconds. */
+  at: number;
+  /** The journal entry that recorded its outcome, which orders the calls of different tools. */
+  seq: number;
 }
 
 /** A call as it stands in a stored session, for trying rules on it afterwards. */
@@ -93,6 +97,8 @@ export interface StoredCall extends NamedCall {
   untrusted: readonly string[];
   /** Whether the journal shows that it is a write. */
   sideEffect?: boolean;
+  /** Whether it never reached the rules, because its tool is unknown or its arguments do not fit. */
+  invalid?: boolean;
   /** The id of the write that it undoes. */
   undoOf?: string;
   /** The journal entry at which the gate judged it. Calls with a lower `endedSeq` came earlier. */

@@ -45,6 +45,7 @@ export const NOTHING_TO_RESUME = failed(
   'nothing_to_resume',
   'This session has no turn to carry on. Start one with run().',
 );
+export const SUPERSEDED = interrupted('superseded', 'A later turn began before this one had ended.');
 export const CLEANUP_PENDING = failed(
   'cleanup_pending',
   'A tool of an earlier turn is still running. Try again when it has ended.',

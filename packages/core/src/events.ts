@@ -2,7 +2,7 @@ import type { Json, JsonObject } from './json.ts';
 import type { AssistantMessage, ContentPart } from './messages.ts';
 import type { CompactionResult } from './ports/compaction.ts';
 import type { FinishReason, RetryNotice } from './ports/llm-client.ts';
-import type { PermissionMode, ShadowVerdict } from './ports/permission-engine.ts';
+import type { Need, PermissionMode, ShadowVerdict } from './ports/permission-engine.ts';
 import type { Question } from './ports/transport.ts';
 import type { RunReason, RunStatus } from './result.ts';
 import type { ReportedUsage, Usage } from './usage.ts';
@@ -122,6 +122,8 @@ interface EventFields {
     rule?: string;
     /** The names of all the rules behind the verdict. */
     rules?: string[];
+    /** Whose approval an ask needs. */
+    needs?: Need[];
     /** What the shadow rules said. They decide nothing. */
     shadow?: ShadowVerdict[];
     /** The reason for the verdict, in words. */

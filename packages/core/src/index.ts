@@ -1,5 +1,7 @@
-export { Agent, type AgentCommand } from './agent.ts';
+export { Agent } from './agent.ts';
+export type { AgentCommand } from './agent-commands.ts';
 export type { Activity, AuditRecord, EarlierCall, NamedCall, StoredCall } from './audit.ts';
+export type { WriteFinding } from './calls/settle.ts';
 export {
   ConfigError,
   errorMessage,
@@ -9,9 +11,11 @@ export {
   ReinsError,
   ToolError,
 } from './errors.ts';
-export type { AgentEvent, EventType, ToolOutcome } from './events.ts';
+export type { AgentEvent, EventType, ModelCallPurpose, ToolOutcome } from './events.ts';
 export { parseJson } from './exact-json.ts';
 export { type FallbackOptions, withFallback } from './fallback.ts';
+export type { EditCheck } from './gate/check-edit.ts';
+export { whyAnswerCannotCount } from './gate/needs.ts';
 export { type Awaitable, isRecord, type Json, type JsonObject, type Untyped } from './json.ts';
 export {
   type AssistantMessage,
@@ -117,8 +121,9 @@ export type {
 } from './result.ts';
 export type { RunStream } from './run-stream.ts';
 export type { Schema } from './schema.ts';
-export type { HistoryPage } from './session/history.ts';
+export { type HistoryPage, readHistory } from './session/history.ts';
 export { inMemorySessionStore } from './session/memory-store.ts';
+export { type AuditOptions, readActivity, readAudit, readCalls, readSession } from './session/reading.ts';
 export { clipText, headOf, tailOf } from './text.ts';
 export {
   type ReconcileContext,

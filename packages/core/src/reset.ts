@@ -1,15 +1,24 @@
-import { strandedAsUnknown, unknownWritesNote } from './calls/write-records.ts';
+import { endCalls } from './calls/end-call.ts';
+import { strandedAsUnknown } from './calls/write-ends.ts';
 import { syntheticMessage } from './messages.ts';
-import type { Runtime } from './runtime.ts';
+import { unknownWritesNote } from './session/notes.ts';
+import type { Turn } from './turn.ts';
 import type { Usage } from './usage.ts';
 
-/** Empties the conversation, of an agent that holds its session. Usage and unknown writes are kept. */
-export async function resetConversation(runtime: Runtime, lead?: string, usage?: Usage): Promise<void> {
+/** What a conversation begins with when it is replaced, and not just emptied. */
+interface Replacement {
+  lead?: string;
+  usage?: Usage;
+  untrusted?: readonly string[];
+}
+
+/** Empties the conversation of an agent that holds its session. Usage and unknown writes are kept. */
+export async function resetConversation(turn: Turn, { lead, usage, untrusted }: Replacement = {}): Promise<void> {
+  const { runtime } = turn;
   const { journal } = runtime;
-  const stranded = strandedAsUnknown(runtime);
-  if (stranded.length) await journal.commit(...stranded);
+  await endCalls(turn, strandedAsUnknown(runtime), { isSilent: true });
   const text = [lead, unknownWritesNote(journal.state.writes)].filter(Boolean).join('\n\n');
-  await journal.commit({ type: 'cleared', message: text ? syntheticMessage(text) : undefined, usage });
+  await journal.commit({ type: 'cleared', message: text ? syntheticMessage(text) : undefined, usage, untrusted });
   runtime.inbox = [];
   runtime.summaryFailures = 0;
   for (const extension of runtime.extensions) await extension.onClear?.(runtime.session);

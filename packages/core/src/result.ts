@@ -29,6 +29,8 @@ export type RunReason =
   | 'tool_failed'
   | 'nothing_to_undo'
   | 'already_undone'
+  | 'unknown_finish'
+  | 'too_many_calls'
   | 'no_output'
   | 'invalid_output'
   | 'store_failed'

@@ -1,28 +1,39 @@
-import { ConfigError, errorMessage } from './errors.ts';
+import type { Activity } from './audit.ts';
+import { errorMessage } from './errors.ts';
 import type { AgentEvent, EventBody } from './events.ts';
+import { filterContent } from './filters.ts';
 import { newId } from './ids.ts';
+import type { InboxItem } from './inbox.ts';
 import { adoptMessages } from './input.ts';
-import type { Message, UserMessage } from './messages.ts';
+import { copyJson, type Json } from './json.ts';
+import type { Message } from './messages.ts';
+import { restoreMode } from './mode.ts';
 import type { AgentOptions, Limits } from './options.ts';
-import type { Extension } from './ports/extension.ts';
+import type { BackgroundOptions, Extension } from './ports/extension.ts';
 import type { LlmClient } from './ports/llm-client.ts';
 import { type Logger, silentLogger } from './ports/logger.ts';
-import type { PermissionMode } from './ports/permission-engine.ts';
 import { pendingOf } from './ports/session-store.ts';
-import type { Pending } from './result.ts';
+import type { RunResult, SessionPending } from './result.ts';
 import { Journal } from './session/journal.ts';
 import { inMemorySessionStore } from './session/memory-store.ts';
 import { SessionHandle } from './session-handle.ts';
 import type { Tool } from './tool.ts';
+import type { ChildRole } from './turn.ts';
 
-/** Work that outlives a turn: a tool that ignored its signal, or a background child. */
+/** Work that outlives a turn: a tool that ignored its signal, a background child, or a record made between turns. */
 export interface Lingering {
-  kind: 'straggler' | 'background';
+  kind: 'straggler' | 'background' | 'record';
   /** A background child's. */
   scope?: string;
   done: Promise<unknown>;
   /** Resolves once it no longer holds the session. */
   stop(): unknown;
+}
+
+/** Starts sub-agents. They run the loop, which nothing that the loop uses may import, so the agent hands this down. */
+export interface Spawner {
+  spawnChild(runtime: Runtime, role: ChildRole, signal: AbortSignal, context: Json | undefined): Promise<RunResult>;
+  spawnBackground(runtime: Runtime, options: BackgroundOptions): Promise<RunResult>;
 }
 
 const NONE: readonly never[] = [];
@@ -31,11 +42,12 @@ const NONE: readonly never[] = [];
 export class Runtime {
   readonly options: AgentOptions;
   readonly journal: Journal;
+  readonly spawner: Spawner;
   readonly session: SessionHandle = new SessionHandle(this);
   llmClient: LlmClient;
   tools: readonly Tool[];
   /** Steering and extensions' notes, waiting for the next request. */
-  inbox: readonly UserMessage[] = NONE;
+  inbox: readonly InboxItem[] = NONE;
   lingering: readonly Lingering[] = NONE;
   /** The writes that a turn is running or recovering right now, each with the moment when that turn lets it go. */
   writing: readonly { callId: string; released: Promise<void> }[] = NONE;
@@ -46,15 +58,22 @@ export class Runtime {
   substitute: Tool['execute'] | undefined;
   /** The running turn's way to announce an event. */
   announce: ((event: EventBody) => void) | undefined;
+  /** Whether the mode was set on this agent, and so outranks the one in the journal. */
+  hasChosenMode = false;
   closed = false;
   #seed: readonly Message[];
   #started: Promise<void> | undefined;
 
-  constructor(options: AgentOptions) {
+  constructor(options: AgentOptions, spawner: Spawner) {
+    this.spawner = spawner;
     this.options = { ...options };
     this.llmClient = options.llmClient;
     this.tools = options.tools ?? NONE;
-    this.journal = new Journal(options.sessionStore ?? inMemorySessionStore(), options.sessionId ?? newId('session'));
+    this.journal = new Journal(
+      options.sessionStore ?? inMemorySessionStore(),
+      options.sessionId ?? newId('session'),
+      this,
+    );
     this.#seed = options.initialMessages ? adoptMessages(options.initialMessages) : NONE;
   }
 
@@ -91,18 +110,27 @@ export class Runtime {
   async #start(): Promise<void> {
     const { journal } = this;
     if (this.#seed.length && journal.seq === 0) {
-      const entries = this.#seed.map((message) => ({ type: 'message' as const, message }));
+      const messages = await Promise.all(this.#seed.map((message) => this.#filtered(message)));
+      const entries = messages.map((message) => ({ type: 'message' as const, message }));
       await journal.holding(async () => journal.seq === 0 && journal.commit(...entries));
     }
     this.#seed = NONE;
+    restoreMode(this);
     for (const extension of this.extensions) await extension.start?.(this.session);
   }
 
-  pending(heldElsewhere = false): Pending {
-    const index = this.journal.index();
+  async #filtered(message: Message): Promise<Message> {
+    if (message.role === 'assistant') return message;
+    const origin =
+      message.role === 'tool' ? ({ source: 'result', name: message.name } as const) : ({ source: 'input' } as const);
+    return { ...message, content: await filterContent(this, message.content, origin) };
+  }
+
+  pending(heldElsewhere = false): SessionPending {
+    const { state } = this.journal;
+    const index = state.waits.length + state.writes.length ? copyJson(this.journal.index()) : this.journal.index();
     const startedWrites = index.startedWrites.filter(({ callId }) => !this.isWriting(callId));
-    const { approvals, writes } = pendingOf({ ...index, startedWrites, held: heldElsewhere });
-    return approvals.length + writes.length ? structuredClone({ approvals, writes }) : { approvals, writes };
+    return pendingOf({ ...index, startedWrites, held: heldElsewhere });
   }
 
   isWriting(callId: string): boolean {
@@ -117,13 +145,15 @@ export class Runtime {
     work.done.then(forget, forget);
   }
 
-  setPermissionMode(mode: PermissionMode): void {
-    const engine = this.options.permissionEngine;
-    if (!engine?.setMode)
-      throw new ConfigError('Modes need a permissionEngine that has them, and this agent has none.');
-    const previousMode = engine.mode;
-    engine.setMode(mode);
-    if (mode !== previousMode) this.emit({ type: 'mode_changed', mode, previousMode });
+  get wantsActivity(): boolean {
+    return this.extensions.some((extension) => extension.onActivity);
+  }
+
+  onActivity(activity: Activity[], range: { after: number; seq: number }): void {
+    for (const extension of this.extensions) {
+      if (extension.onActivity)
+        this.shielded(extension.name, () => extension.onActivity?.(activity, range, this.session));
+    }
   }
 
   /** For events that can happen in a turn or between two. */

@@ -1,15 +1,15 @@
-import { copyJson, type Json } from './json.ts';
-import { spawnBackground } from './loop/spawn.ts';
+import type { EarlierCall } from './audit.ts';
+import { filterText } from './filters.ts';
+import { copyJson, deepFreeze, type Json } from './json.ts';
 import { syntheticMessage } from './messages.ts';
+import { setPermissionMode } from './mode.ts';
 import type { BackgroundOptions, ExtensionSession } from './ports/extension.ts';
 import type { PermissionMode } from './ports/permission-engine.ts';
 import type { Runtime } from './runtime.ts';
-import type { Conversation } from './session/entries.ts';
-import { emptyConversation } from './session/fold.ts';
-
-export function conversationOf({ journal: { state } }: Runtime, scope: string | undefined): Conversation {
-  return scope ? (state.children[scope] ?? emptyConversation()) : state.main;
-}
+import { type LoggedCall, parseResult } from './session/call-log.ts';
+import { conversationOf } from './session/scopes.ts';
+import { offeredTools } from './toolset.ts';
+import { untrustedIn, untrustedTools } from './untrusted.ts';
 
 export class SessionHandle implements ExtensionSession {
   readonly #runtime: Runtime;
@@ -37,7 +37,7 @@ export class SessionHandle implements ExtensionSession {
   }
 
   get messages() {
-    return conversationOf(this.#runtime, this.#scope).messages;
+    return conversationOf(this.#runtime.journal.state, this.#scope).messages;
   }
 
   get usage() {
@@ -48,30 +48,77 @@ export class SessionHandle implements ExtensionSession {
     return this.#runtime.options.permissionEngine?.mode;
   }
 
+  get untrusted() {
+    return untrustedIn(this.#runtime, this.#scope);
+  }
+
+  get toolNames(): string[] {
+    return [...new Set(offeredTools(this.#runtime, this).map(({ name }) => name))];
+  }
+
   setPermissionMode(mode: PermissionMode): void {
-    this.#runtime.setPermissionMode(mode);
+    setPermissionMode(this.#runtime, mode);
   }
 
   state(name: string): Json | undefined {
-    const { extensions } = conversationOf(this.#runtime, this.#scope);
+    const { extensions } = conversationOf(this.#runtime.journal.state, this.#scope);
     return Object.hasOwn(extensions, name) ? copyJson(extensions[name]) : undefined;
   }
 
   setState(name: string, value: Json): Promise<void> {
-    const { journal } = this.#runtime;
-    const entry = { type: 'extension_state', scope: this.#scope, name, value: copyJson(value) } as const;
-    return journal.isHeld ? journal.commit(entry) : journal.holding(() => journal.commit(entry));
+    const scope = this.#scope;
+    return this.#runtime.journal.commitAnyTime({ type: 'extension_state', scope, name, value: copyJson(value) });
+  }
+
+  async markUntrusted(names: readonly string[]): Promise<void> {
+    const known = this.untrusted;
+    const untrusted = names.filter((name) => !known.includes(name));
+    if (untrusted.length)
+      await this.#runtime.journal.commitAnyTime({ type: 'untrusted_seen', scope: this.#scope, untrusted });
+  }
+
+  async calls(name: string): Promise<EarlierCall[]> {
+    const log = await this.#runtime.journal.calls();
+    return log.successesOf(name).map((call) => {
+      call.shown ??= this.#toEarlierCall(call);
+      return call.shown;
+    });
+  }
+
+  filterText(text: string, { name }: { name?: string } = {}): Promise<string> {
+    return filterText(this.#runtime, text, { source: 'result', name });
   }
 
   notify(message: string): void {
     this.#runtime.emit({ type: 'notice', message });
   }
 
-  tellModel(text: string): void {
-    this.#runtime.inbox = [...this.#runtime.inbox, syntheticMessage(text)];
+  tellModel(text: string, { untrusted }: { untrusted?: readonly string[] } = {}): void {
+    const item = { message: syntheticMessage(text), untrusted: untrusted?.length ? [...untrusted] : undefined };
+    this.#runtime.inbox = [...this.#runtime.inbox, item];
   }
 
   spawnBackground(options: BackgroundOptions) {
-    return spawnBackground(this.#runtime, options);
+    return this.#runtime.spawner.spawnBackground(this.#runtime, options);
+  }
+
+  #toEarlierCall({
+    callId,
+    name,
+    arguments: args,
+    text = '',
+    marks,
+    endedAt = 0,
+    endedSeq = 0,
+  }: LoggedCall): EarlierCall {
+    const untrusted = marks ? marks.length > 0 : untrustedTools(this.#runtime).includes(name);
+    return Object.freeze({
+      callId,
+      args: deepFreeze(args),
+      result: parseResult(text),
+      untrusted,
+      at: endedAt,
+      seq: endedSeq,
+    });
   }
 }

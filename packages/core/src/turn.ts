@@ -2,7 +2,6 @@ import { RepeatGuard } from './calls/repeat-guard.ts';
 import type { AgentEvent, EventBody } from './events.ts';
 import { newId } from './ids.ts';
 import type { Awaitable, Json } from './json.ts';
-import type { Message } from './messages.ts';
 import { toMetadata } from './metadata.ts';
 import type { RunOptions } from './options.ts';
 import type { TurnInfo } from './ports/extension.ts';
@@ -12,11 +11,12 @@ import type { CallRecord } from './result.ts';
 import type { Runtime } from './runtime.ts';
 import { type CompiledSchema, compileSchema } from './schema.ts';
 import type { Conversation, EntryBody } from './session/entries.ts';
-import { conversationOf, SessionHandle } from './session-handle.ts';
+import { conversationOf } from './session/scopes.ts';
+import { SessionHandle } from './session-handle.ts';
 import type { SpawnOptions } from './tool.ts';
 import type { Toolset } from './toolset.ts';
-import { addUsage, NO_USAGE, type ReportedUsage } from './usage.ts';
-import { type LinkedAbort, linkAbort, untilAborted } from './waiting.ts';
+import { NO_USAGE } from './usage.ts';
+import { type LinkedAbort, linkAbort, untilAborted, withinGrace } from './waiting.ts';
 
 export interface ChildRole {
   spec: SpawnOptions;
@@ -35,12 +35,14 @@ export class Turn {
   readonly options: RunOptions<unknown, Json>;
   readonly child: ChildRole | undefined;
   readonly executionId: string;
-  readonly session: SessionHandle;
   readonly abort: LinkedAbort;
   readonly signal: AbortSignal;
   readonly outputSchema: CompiledSchema | undefined;
   readonly repeats = new RepeatGuard();
   readonly denials: CallRecord[] = [];
+  /** The conversation that it plays. A resumed run knows this only once it has read the journal. */
+  scope: string | undefined;
+  session: SessionHandle;
   context: Json | undefined;
   request = '';
   usage = NO_USAGE;
@@ -59,12 +61,12 @@ export class Turn {
   listener: ((event: AgentEvent) => void) | undefined;
   #observer: RunOptions['observe'];
   #derived: { from: LlmClient; client: LlmClient } | undefined;
-  #caches: { client: LlmClient; outgoing: WeakMap<Message, Message>; memo: WeakMap<object, unknown> } | undefined;
 
   constructor(runtime: Runtime, options: RunOptions<unknown, Json> = {}, child?: ChildRole) {
     this.runtime = runtime;
     this.options = options;
     this.child = child;
+    this.scope = child?.scope;
     this.executionId = options.executionId ?? newId('run');
     this.context = options.context;
     this.outputSchema = options.output && compileSchema(options.output, 'The output option');
@@ -75,12 +77,17 @@ export class Turn {
   }
 
   get conversation(): Conversation {
-    return conversationOf(this.runtime, this.child?.scope);
+    return conversationOf(this.runtime.journal.state, this.scope);
   }
 
   /** The turn that this one and its parents are all part of. */
   get turnId(): string {
     return this.child?.parent?.turnId ?? this.conversation.turn?.id ?? this.executionId;
+  }
+
+  /** What the person asked for, which a sub-agent's task is not. */
+  get topRequest(): string {
+    return this.child?.parent?.topRequest ?? this.request;
   }
 
   get hasUnknownWrite(): boolean {
@@ -110,11 +117,6 @@ export class Turn {
     return { executionId: this.executionId, context: this.context, signal: this.signal, request: this.request };
   }
 
-  cachesFor(client: LlmClient) {
-    if (this.#caches?.client !== client) this.#caches = { client, outgoing: new WeakMap(), memo: new WeakMap() };
-    return this.#caches;
-  }
-
   scopeOf(callId: string): CallScope {
     const { context } = this;
     const { journal, options } = this.runtime;
@@ -126,24 +128,23 @@ export class Turn {
     return untilAborted(work, this.signal);
   }
 
-  /** Marks an entry as belonging to this turn's conversation. */
-  own(entry: EntryBody): EntryBody {
-    return this.child ? { ...entry, scope: this.child.scope } : entry;
+  /** For a host's code that should finish even after a cancel. It gets as long as a tool does to stop. */
+  waitWithGrace<T>(work: Awaitable<T>): Awaitable<T> {
+    if (typeof (work as Promise<T> | undefined)?.then !== 'function') return work;
+    return withinGrace(Promise.resolve(work), this.signal, this.runtime.cleanupMs, () => {
+      throw this.signal.reason;
+    });
   }
 
+  /** An entry belongs to this turn's conversation, unless it has a `scope` of its own, even an undefined one. */
   commit(...entries: EntryBody[]): Promise<void> {
-    return this.runtime.journal.commit(...entries.map((entry) => this.own(entry)));
+    const { scope } = this;
+    return this.runtime.journal.commit(...(scope ? entries.map((entry) => ({ scope, ...entry })) : entries));
   }
 
   /** This turn and the turns that it counts toward. */
   *lineage(): Generator<Turn> {
     for (let turn: Turn | undefined = this; turn; turn = turn.child?.parent) yield turn;
-  }
-
-  /** `estimate` stands in for the usage of a request that was cut short. */
-  charge(model: string, usage: ReportedUsage | undefined, estimate?: number): EntryBody {
-    for (const turn of this.lineage()) turn.usage = addUsage(turn.usage, model, usage);
-    return { type: 'usage', model, usage, estimate };
   }
 
   get isWatched(): boolean {

@@ -23,6 +23,22 @@ export function untilAborted<T>(work: Awaitable<T>, signal: AbortSignal): Awaita
   });
 }
 
+/** Waits for work until `graceMs` after the signal, and then gives what `instead` returns or throws. */
+export function withinGrace<T>(work: Promise<T>, signal: AbortSignal, graceMs: number, instead: () => T): Promise<T> {
+  return new Promise((resolve) => {
+    let stopTimer: (() => void) | undefined;
+    const unlisten = onAbort(signal, () => {
+      stopTimer = startTimer(graceMs, () => resolve(Promise.resolve().then(instead)));
+    });
+    const finish = () => {
+      unlisten();
+      stopTimer?.();
+      resolve(work);
+    };
+    work.then(finish, finish);
+  });
+}
+
 /** Whether all the work settled in time. */
 export function settlesWithin(work: Iterable<Promise<unknown>>, ms: number): Promise<boolean> {
   return new Promise((resolve) => {

@@ -115,7 +115,8 @@ test('while a write is unknown it survives a clear, and its tool needs an approv
   });
   await agent.run('Go');
   await agent.clear();
-  expect((await agent.run('Again')).pendingWrites).toEqual([]);
+  // The tool is not idempotent, so both attempts may have landed.
+  expect((await agent.run('Again')).pendingWrites).toMatchObject([{ callId: pay.runs[0].callId }]);
   expect(JSON.stringify(llmClient.requests[1].messages)).toContain('is unknown');
   expect(asked).toEqual(['unknown_write', 'unknown_write']);
   expect(pay.runs.map(({ idempotencyKey }) => idempotencyKey === pay.runs[0].idempotencyKey)).toEqual([

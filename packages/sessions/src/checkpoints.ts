@@ -4,25 +4,31 @@ import { join, resolve } from 'node:path';
 import { type Agent, ConfigError, isRecord, type Logger, ReinsError, redact, type Usage } from '@reins/core';
 import { ensureStateDirectory, errorCode, readJsonObject, writeFileAtomic } from '@reins/node-kit';
 
-/** All that is kept of a session: no transcript, no approval, no call. */
+/** A saved summary of a session. It holds no transcript, approval or call. */
 export interface Checkpoint {
+  /** Its id. Ids sort by time. */
   id: string;
   /** The real path of the project that it belongs to. */
   root: string;
-  /** Epoch milliseconds. */
+  /** When it was saved, in epoch milliseconds. */
   createdAt: number;
-  /** Redacted. */
+  /** The model's summary, with secrets redacted. */
   summary: string;
+  /** What the session had used by then. */
   usage: Usage;
+  /** The untrusted tools whose results the conversation had seen. */
+  untrusted?: readonly string[];
 }
 
+/** The checkpoints of one project. */
 export interface CheckpointStore {
   /** Asks the agent's model for a summary, and keeps that. The session is left as it was. */
   save(agent: Pick<Agent, 'root' | 'summarize'>): Promise<Checkpoint>;
-  /** This project's, newest first. A file that cannot be read is logged and left out. */
+  /** Lists this project's checkpoints, newest first. A file that cannot be read is logged and left out. */
   list(): Promise<Checkpoint[]>;
   /** Replaces the agent's context with the summary. `id` defaults to `latest`. */
   restore(agent: Pick<Agent, 'root' | 'restore'>, id?: string): Promise<Checkpoint>;
+  /** Erases a checkpoint. */
   delete(id: string): Promise<void>;
 }
 
@@ -30,7 +36,7 @@ const VERSION = 1;
 const ID = /^\d{8}-\d{6}-\d{3}[0-9a-f]{4}$/;
 const COUNTS = ['inputTokens', 'outputTokens', 'reasoningTokens', 'cacheReadTokens', 'cacheWriteTokens'];
 
-/** Summary checkpoints of the project at `root`, one JSON file each in `directory`, which projects may share. */
+/** Opens the summary checkpoints of the project at `root`: one JSON file each in `directory`, which projects may share. */
 export function createCheckpointStore(options: { directory: string; root: string; logger?: Logger }): CheckpointStore {
   const [directory, root] = [resolve(options.directory), resolve(options.root)];
   const fileOf = (id: string) => join(directory, `${id}.json`);
@@ -74,7 +80,7 @@ export function createCheckpointStore(options: { directory: string; root: string
   return {
     async save(agent) {
       await requireThisProject('The agent', agent.root ?? root);
-      const { summary, usage } = await agent.summarize();
+      const { summary, usage, untrusted } = await agent.summarize();
       const createdAt = Math.max(Date.now(), lastSavedAt + 1);
       lastSavedAt = createdAt;
       const checkpoint = {
@@ -83,6 +89,7 @@ export function createCheckpointStore(options: { directory: string; root: string
         createdAt,
         summary: redact(summary),
         usage,
+        ...(untrusted && { untrusted }),
       };
       ensureStateDirectory(directory);
       const json = JSON.stringify({ version: VERSION, ...checkpoint }, null, 2);
@@ -103,7 +110,7 @@ export function createCheckpointStore(options: { directory: string; root: string
     async restore(agent, id = 'latest') {
       await requireThisProject('The agent', agent.root ?? root);
       const checkpoint = id === 'latest' ? await latest() : await readOwn(id);
-      await agent.restore({ summary: checkpoint.summary, usage: checkpoint.usage });
+      await agent.restore({ summary: checkpoint.summary, usage: checkpoint.usage, untrusted: checkpoint.untrusted });
       return checkpoint;
     },
 
@@ -132,7 +139,7 @@ function whenMissing<T>(fallback: T): (error: unknown) => T {
 }
 
 function parseCheckpoint(stored: Record<string, unknown>, id: string, file: string): Checkpoint {
-  const { version, root, createdAt, summary, usage } = stored;
+  const { version, root, createdAt, summary, usage, untrusted } = stored;
   if (typeof version === 'number' && version > VERSION) {
     throw new ConfigError(
       `${file} was written by a newer Reins (format version ${version}). Upgrade Reins to open it.`,
@@ -144,7 +151,9 @@ function parseCheckpoint(stored: Record<string, unknown>, id: string, file: stri
   if (typeof createdAt !== 'number') throw invalid('createdAt');
   if (typeof summary !== 'string' || !summary.trim()) throw invalid('summary');
   if (!isUsage(usage)) throw invalid('usage');
-  return { id, root, createdAt, summary, usage };
+  if (untrusted === undefined) return { id, root, createdAt, summary, usage };
+  if (!Array.isArray(untrusted) || untrusted.some((name) => typeof name !== 'string')) throw invalid('untrusted');
+  return { id, root, createdAt, summary, usage, untrusted };
 }
 
 function isUsage(value: unknown): value is Usage {

@@ -1,26 +1,19 @@
-import { ConfigError, errorMessage, ToolError } from '../errors.ts';
+import { errorMessage, ToolError } from '../errors.ts';
 import type { Admitted } from '../gate/admit.ts';
-import { judge } from '../gate/judge.ts';
-import { copyJson, deepFreeze } from '../json.ts';
-import { spawnChild } from '../loop/spawn.ts';
-import { type ContentPart, textContent } from '../messages.ts';
-import { defaultTransport } from '../ports/transport.ts';
-import type { RunResult } from '../result.ts';
-import { scopeOfCall } from '../session/fold.ts';
+import { textContent } from '../messages.ts';
+import type { ToolResult } from '../ports/extension.ts';
 import { type ToolContext, toContent } from '../tool.ts';
-import { currentTools } from '../toolset.ts';
 import type { Turn } from '../turn.ts';
-import { type LinkedAbort, linkAbort, onAbort, startTimer, timedOut, untilAborted } from '../waiting.ts';
+import { linkAbort, timedOut, withinGrace } from '../waiting.ts';
+import { type Doings, toolContextFor } from './tool-context.ts';
 
 /** The tool returned, or threw a `ToolError`. */
-export interface Known {
+export interface Known extends ToolResult {
   kind: 'known';
-  content: ContentPart[];
-  isError: boolean;
 }
 
 /** The tool threw something else, or is still running. */
-export interface Unfinished {
+export interface Unfinished extends Pick<ToolResult, 'untrusted'> {
   kind: 'unfinished';
   why: string;
   late?: Promise<Known | Unfinished>;
@@ -28,29 +21,26 @@ export interface Unfinished {
 
 export type Attempt = Known | Unfinished | { kind: 'suspended' };
 
-interface Children {
-  runs: Promise<RunResult>[];
-  abort?: LinkedAbort;
-  hasEnded?: true;
-}
-
 /** Runs a tool once. After its signal it has `cleanupMs` to stop, and is then left behind. */
 export async function attempt(turn: Turn, admitted: Admitted, idempotencyKey: string): Promise<Attempt> {
-  const { tool } = admitted.tool;
-  const limit = tool.timeoutMs === undefined ? undefined : linkAbort(turn.signal, tool.timeoutMs);
+  const { timeoutMs } = admitted.tool.tool;
+  const limit = timeoutMs ? linkAbort(turn.signal, timeoutMs) : undefined;
   const signal = limit?.signal ?? turn.signal;
-  const children: Children = { runs: [] };
-  const running = invoke(admitted, contextFor(turn, admitted, { signal, idempotencyKey }, children));
-  const outcome = await withinGrace(running, signal, turn.runtime.cleanupMs);
+  const doings: Doings = { children: [] };
+  const running = invoke(admitted, toolContextFor(turn, admitted, { signal, idempotencyKey }, doings), doings);
+  const outcome = await withinGrace(running, signal, turn.runtime.cleanupMs, (): Unfinished => {
+    return { kind: 'unfinished', why: whyAborted(signal), late: running };
+  });
   limit?.unlink();
-  children.hasEnded = true;
-  if (!children.abort) return outcome;
+  doings.hasEnded = true;
 
   // No child outlives the call that spawned it.
-  children.abort.abort(new Error('The call that spawned it has ended.'));
-  children.abort.unlink();
-  const results = await Promise.all(children.runs);
-  return results.some(({ status }) => status === 'suspended') ? { kind: 'suspended' } : outcome;
+  doings.childrenAbort?.abort(new Error('The call that spawned it has ended.'));
+  doings.childrenAbort?.unlink();
+  const results = doings.children.length ? await Promise.all(doings.children) : [];
+  const isDeferred = doings.questions?.deferred && !signal.aborted;
+  if (isDeferred) await doings.questions?.record();
+  return isDeferred || results.some(({ status }) => status === 'suspended') ? { kind: 'suspended' } : outcome;
 }
 
 export function knownResult(value: unknown): Known {
@@ -65,87 +55,28 @@ export function knownResult(value: unknown): Known {
   }
 }
 
-async function invoke({ tool, args }: Admitted, context: ToolContext): Promise<Known | Unfinished> {
+async function invoke({ tool, args }: Admitted, context: ToolContext, doings: Doings): Promise<Known | Unfinished> {
+  let outcome: Known | Unfinished;
   try {
-    return knownResult(await tool.tool.execute(args.value, context));
+    outcome = knownResult(await tool.tool.execute(args.value, context));
   } catch (error) {
-    if (error instanceof ToolError)
-      return { kind: 'known', content: textContent(`Error: ${error.message}`), isError: true };
-    return { kind: 'unfinished', why: context.signal.aborted ? whyAborted(context.signal) : errorMessage(error) };
+    outcome = isToolError(error)
+      ? { kind: 'known', content: textContent(`Error: ${errorMessage(error)}`), isError: true }
+      : { kind: 'unfinished', why: context.signal.aborted ? whyAborted(context.signal) : errorMessage(error) };
+  }
+  outcome.untrusted = doings.untrusted;
+  return outcome;
+}
+
+/** Even a look at what was thrown can throw, if it is a proxy. */
+function isToolError(error: unknown): boolean {
+  try {
+    return error instanceof ToolError;
+  } catch {
+    return false;
   }
 }
 
 function whyAborted(signal: AbortSignal): string {
   return timedOut(signal) ? `It timed out. ${errorMessage(signal.reason)}` : 'It was cancelled while it ran.';
-}
-
-function withinGrace(
-  running: Promise<Known | Unfinished>,
-  signal: AbortSignal,
-  graceMs: number,
-): Promise<Known | Unfinished> {
-  return new Promise((resolve) => {
-    let stopTimer: (() => void) | undefined;
-    const unlisten = onAbort(signal, () => {
-      stopTimer = startTimer(graceMs, () => resolve({ kind: 'unfinished', why: whyAborted(signal), late: running }));
-    });
-    running.then((outcome) => {
-      unlisten();
-      stopTimer?.();
-      resolve(outcome);
-    });
-  });
-}
-
-function contextFor(
-  turn: Turn,
-  { call, allowedBy }: Admitted,
-  { signal, idempotencyKey }: Pick<ToolContext, 'signal' | 'idempotencyKey'>,
-  children: Children,
-): ToolContext {
-  const { callId, name, context } = call;
-  return {
-    ...turn.scopeOf(callId),
-    context,
-    signal,
-    idempotencyKey,
-    allowedBy,
-    session: turn.session,
-    output(text) {
-      if (!turn.isEnding) turn.emit({ type: 'tool_output', callId, name, text });
-    },
-    async askUser(question) {
-      const { transport } = turn.runtime.options;
-      const asked =
-        !turn.isBackground && transport?.askUser ? (transport as typeof defaultTransport) : defaultTransport;
-      return untilAborted(asked.askUser(question, { signal }), signal);
-    },
-    async check(other) {
-      // Rules can speak of a tool that this agent does not offer, as when search stands in for reading.
-      const { sideEffect = false, needsApproval = false } = currentTools(turn).byName.get(other.name) ?? {};
-      const args = deepFreeze(copyJson(other.arguments));
-      const { allowedBy, ...decision } = await judge(turn, {
-        ...call,
-        name: other.name,
-        arguments: args,
-        sideEffect,
-        needsApproval,
-      });
-      return decision;
-    },
-    async spawn(spec) {
-      if (children.hasEnded) throw new ConfigError(`The call to ${name} has ended, so it can spawn no child.`);
-      children.abort ??= linkAbort(signal);
-      const scope = `${scopeOfCall(turn.child?.scope, callId)}${children.runs.length}/`;
-      const canSuspend = turn.canSuspend && !call.sideEffect;
-      const run = spawnChild(
-        turn.runtime,
-        { spec, scope, callId, parent: turn, canSuspend },
-        children.abort.signal,
-        context,
-      );
-      children.runs.push(run);
-      return run;
-    },
-  };
 }

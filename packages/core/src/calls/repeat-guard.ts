@@ -1,5 +1,6 @@
 import { type JsonObject, sameJson } from '../json.ts';
 import type { ContentPart } from '../messages.ts';
+import { WARNING_START } from '../session/results.ts';
 
 const WARN_AT = 3;
 const STOP_AT = 5;
@@ -19,7 +20,7 @@ export class RepeatGuard {
     this.#last = call;
     this.isTripped ||= this.#identicalCalls >= STOP_AT;
     if (this.#identicalCalls < WARN_AT) return undefined;
-    return `Warning: you have repeated this identical call ${this.#identicalCalls} times in a row with the same result. Change your approach, or the turn will be ended.`;
+    return `${WARNING_START} this identical call ${this.#identicalCalls} times in a row with the same result. Change your approach, or the turn will be ended.`;
   }
 
   sawReply(isBroken: boolean): void {

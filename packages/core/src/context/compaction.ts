@@ -1,4 +1,3 @@
-import { unknownWritesNote } from '../calls/write-records.ts';
 import { errorMessage } from '../errors.ts';
 import { syntheticMessage } from '../messages.ts';
 import type {
@@ -9,6 +8,7 @@ import type {
   CompactionVerdict,
 } from '../ports/compaction.ts';
 import type { EntryBody } from '../session/entries.ts';
+import { unknownWritesNote } from '../session/notes.ts';
 import type { Turn } from '../turn.ts';
 import { CLIPPED_RESULT_LENGTH, type Cut, planCut, recentlyReadFiles } from './cuts.ts';
 import { estimateFrame, estimatePrompt, estimateText, type Frame, windowOf } from './estimate.ts';

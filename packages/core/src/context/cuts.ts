@@ -1,7 +1,7 @@
 import { callsOf, isReminder, type Message, type ToolMessage, textOf } from '../messages.ts';
 import type { CompactionKind } from '../ports/compaction.ts';
 import type { Conversation } from '../session/entries.ts';
-import { clipResult } from '../session/fold.ts';
+import { clipResult } from '../session/results.ts';
 import { estimateMessages } from './estimate.ts';
 
 export const CLIPPED_RESULT_LENGTH = 3000;

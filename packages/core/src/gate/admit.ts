@@ -1,125 +1,186 @@
-import { childrenNote } from '../calls/results.ts';
+import type { NamedCall } from '../audit.ts';
 import type { CompiledTool } from '../compiled-tool.ts';
 import { errorMessage } from '../errors.ts';
-import { isRecord } from '../json.ts';
+import { isRecord, type JsonObject } from '../json.ts';
 import type { ToolCallPart } from '../messages.ts';
-import type { GatedCall } from '../ports/permission-engine.ts';
-import type { Approval } from '../session/entries.ts';
+import type { GatedCall, JudgedCall } from '../ports/permission-engine.ts';
+import type { Approval, Grounds } from '../session/entries.ts';
+import { REMARK_START } from '../session/results.ts';
+import { findApproval, groundsOf, hasExpired } from '../session/waits.ts';
 import type { ToolContext } from '../tool.ts';
 import type { Toolset } from '../toolset.ts';
 import type { Turn } from '../turn.ts';
-import { announceVerdict, findApproval, hasExpired, requestApproval } from './approval.ts';
-import { type Arguments, reviveArguments, validateArguments } from './arguments.ts';
-import { describeCall, judge, type Verdict } from './judge.ts';
+import { announceVerdict, type Candidate, mayBeRemembered, requestApproval } from './approval.ts';
+import { reviveArguments, validateArguments } from './arguments.ts';
+import { describeCall, judge } from './judge.ts';
+import { release, reserve } from './reservations.ts';
+import { afterEdit, askedAgain, isEnough, newApproval, underVerdict, wasShown } from './terms.ts';
+import { allowedBy, combine, type Verdict, type Vote } from './verdict.ts';
 
-export interface Admitted {
+// Rules whose names change at each look would otherwise ask a transport that always says yes for ever.
+const MOST_REVISIONS = 100;
+
+export interface Admitted extends Candidate {
   kind: 'admitted';
-  tool: CompiledTool;
-  call: GatedCall;
-  args: Arguments;
+  call: JudgedCall;
   allowedBy: ToolContext['allowedBy'];
-  verdict?: Verdict;
   approval?: Approval;
-  /** For the model, ahead of the result. */
-  remark?: string;
 }
 
-export interface Refused {
+export interface Refused extends NamedCall {
   kind: 'refused';
   outcome: 'error' | 'denied';
-  text: string;
+  reason: string;
+  /** Whether the model may put the call right and try again. */
+  isCorrectable?: boolean;
+  /** A write's, for the audit. */
+  grounds?: Grounds;
 }
 
 type Admission = Admitted | Refused | { kind: 'deferred' };
 
-const invalid = (text: string): Refused => ({ kind: 'refused', outcome: 'error', text });
-
-/** The one gate: validate, ask the engine, ask the host's policy, and ask a person if need be. */
-export async function admit(turn: Turn, part: ToolCallPart, { byName }: Toolset): Promise<Admission> {
-  const tool = byName.get(part.name);
-  if (!tool)
-    return invalid(`Unknown tool "${part.name}". The tools are: ${[...byName.keys()].join(', ') || '(none)'}.`);
-  if (part.invalidArguments)
-    return invalid(`Invalid arguments for ${part.name}: ${part.invalidArguments}. It was not run.`);
-
-  if (!findApproval(turn, part.id)) {
-    const args = await turn.wait(validateArguments(tool, part.arguments));
-    if (typeof args === 'string') return invalid(`Invalid arguments for ${part.name}: ${args}. It was not run.`);
-    const call = describeCall(turn, tool, part.id, args.json);
-    const verdict = await judge(turn, call);
-    if (verdict.action === 'deny') return deny(turn, call, verdict);
-    if (verdict.allowedBy) return { kind: 'admitted', tool, call, args, allowedBy: verdict.allowedBy, verdict };
-    await requestApproval(turn, tool, call, args, verdict);
+/**
+ * The one gate: it validates a call, has it judged, and asks people if need be. A write that `startsNow` also makes
+ * its reservations, and one that loses the race for them goes through the gate again with that objection.
+ */
+export async function admit(turn: Turn, part: ToolCallPart, tools: Toolset, startsNow: boolean): Promise<Admission> {
+  const tool = tools.byName.get(part.name);
+  if (!tool) {
+    const offered = tools.specs.map(({ name }) => name).join(', ');
+    return invalid(part, undefined, `Unknown tool "${part.name}". The tools are: ${offered || '(none)'}.`);
   }
-  return admitAfterAsking(turn, tool, part, findApproval(turn, part.id) as Approval);
+  for (let objections: Vote[] = []; ; ) {
+    const admission = await pass(turn, tool, part, objections);
+    if (admission.kind !== 'admitted' || !startsNow || !tool.sideEffect) return admission;
+    const { call, approval } = admission;
+    objections = await reserve(turn, { ...call, approvedRules: approval?.asks?.length ? (approval.rules ?? []) : [] });
+    const verdict = objections.length ? combine(objections, call) : undefined;
+    if (!verdict || (verdict.action === 'ask' && approval && isEnough(approval, verdict))) return admission;
+    await release(turn, call.name, call.writeId);
+  }
 }
 
-async function admitAfterAsking(
+async function pass(turn: Turn, tool: CompiledTool, part: ToolCallPart, objections: Vote[]): Promise<Admission> {
+  const approval = findApproval(turn.runtime.journal.state, part.id);
+  if (approval) return passAfterAsking(turn, tool, part, approval, objections);
+
+  const args = part.invalidArguments ?? (await turn.wait(validateArguments(tool, part.arguments)));
+  if (typeof args === 'string')
+    return invalid(part, tool, `Invalid arguments for ${part.name}: ${args}. It was not run.`);
+  const call = describeCall(turn, tool, part.id, args.json);
+  const verdict = await judge(turn, call, objections);
+  if (verdict.action === 'deny') return deny(turn, call, verdict);
+  if (verdict.action === 'allow') return { kind: 'admitted', tool, call, args, verdict, allowedBy: allowedBy(verdict) };
+  await requestApproval(turn, { tool, call, args, verdict }, newApproval(turn, call, verdict), true);
+  return pass(turn, tool, part, []);
+}
+
+async function passAfterAsking(
   turn: Turn,
   tool: CompiledTool,
   part: ToolCallPart,
-  approval: Approval,
+  asked: Approval,
+  objections: Vote[],
 ): Promise<Admission> {
-  const { decision } = approval;
-  const asked = describeCall(turn, tool, part.id, approval.arguments);
-  const refuse = (reason: string) => deny(turn, asked, { action: 'deny', source: 'approval', reason }, decision);
-  const said = decision?.note ? ` ${decision.note}` : '';
+  const { decision, rules = [], shadow } = asked;
+  const askedCall = describeCall(turn, tool, part.id, asked.arguments);
+  const refuse = (reason: string) =>
+    deny(turn, askedCall, { action: 'deny', source: 'approval', reason, rules, shadow, votes: [] }, asked);
   if (decision && !decision.approve) {
-    if (decision.remember) await remember(turn, asked, 'deny');
-    return refuse(`${approval.reason} It was not approved.${said}`);
+    await remember(turn, askedCall, asked);
+    return refuse(`${asked.reason} It was not approved.${decision.note ? ` ${decision.note}` : ''}`);
   }
-  if (hasExpired(approval)) return refuse('The approval expired.');
+  if (hasExpired(asked)) return refuse('The approval expired.');
   if (!decision) return { kind: 'deferred' };
 
-  const edited = decision.arguments;
-  if (edited !== undefined && !isRecord(edited)) return refuse('The edited arguments are not an object.');
+  const edit: JsonObject | undefined = decision.arguments;
+  if (edit !== undefined && !isRecord(edit)) return refuse('The edited arguments are not an object.');
   const args = await turn.wait(
-    edited ? validateArguments(tool, edited) : reviveArguments(tool, approval.arguments, part.arguments),
+    edit
+      ? validateArguments(tool, edit)
+      : reviveArguments(tool, asked.arguments, asked.input ?? firstInput(asked, part)),
   );
   if (typeof args === 'string') return refuse(`The edited arguments are invalid: ${args}.`);
   if (!args) return refuse("The approved arguments no longer fit the tool's schema.");
 
-  // The world may have changed during the wait. A person has answered, so now only a deny counts.
+  // The world may have changed during the wait, and an edit makes it a new call.
   const call = describeCall(turn, tool, part.id, args.json);
-  const verdict = await judge(turn, call);
-  if (verdict.action === 'deny') return deny(turn, call, verdict);
-  if (decision.remember) await remember(turn, call, 'allow');
-  const change = edited ? ` The approver edited the arguments, and it ran with: ${JSON.stringify(args.json)}.` : '';
-  const remark = change || said ? `[Approved.${change}${said}]` : undefined;
-  return { kind: 'admitted', tool, call, args, allowedBy: 'approval', approval, remark };
+  const verdict = await judge(turn, call, objections);
+  const approval = edit ? afterEdit(asked, args, verdict) : asked;
+  if (verdict.action === 'deny') return deny(turn, call, verdict, approval);
+  if (verdict.action === 'ask' && !isEnough(approval, verdict)) {
+    if ((approval.revision ?? 0) >= MOST_REVISIONS) return refuse(`It was asked for ${MOST_REVISIONS} times.`);
+    const candidate = { tool, call, args, verdict };
+    await requestApproval(turn, candidate, askedAgain(turn, approval, verdict), !wasShown(approval, verdict));
+    return pass(turn, tool, part, []);
+  }
+  await remember(turn, call, approval);
+  const granted = edit ? grantedAfterEdit(turn, approval, verdict) : approval;
+  return { kind: 'admitted', tool, call, args, verdict, allowedBy: 'approval', approval: granted };
 }
 
-/** The last step before a start is recorded. Extensions can still refuse here. */
-export async function clearToStart(
-  turn: Turn,
-  { call, verdict, approval }: Pick<Admitted, 'call' | 'verdict' | 'approval'>,
-): Promise<Refused | undefined> {
-  const approved: Verdict = { action: 'allow', source: 'approval', reason: 'It was approved.' };
-  announceVerdict(turn, call, verdict ?? approved, approval?.decision);
+const firstInput = ({ originalArguments }: Approval, part: ToolCallPart) =>
+  originalArguments ? undefined : part.arguments;
+
+/** What was approved for the old arguments says nothing of the new ones. */
+function grantedAfterEdit(turn: Turn, approval: Approval, verdict: Verdict): Approval {
+  return verdict.action === 'ask' ? underVerdict(turn, approval, verdict) : { ...approval, asks: [], needs: [] };
+}
+
+/** Announces that a call may start, and gives the extensions their last chance to refuse it. */
+export async function clearToStart(turn: Turn, { call, verdict, approval }: Admitted): Promise<Refused | undefined> {
+  const approved = approval && { action: 'allow' as const, source: 'approval', reason: 'It was approved.' };
+  const shown = approved ? { ...approved, rules: approval.rules ?? [], shadow: verdict.shadow, votes: [] } : verdict;
+  announceVerdict(turn, call, shown, approval?.decision);
   for (const extension of turn.runtime.extensions) {
     if (!extension.beforeExecute) continue;
     try {
       await turn.wait(extension.beforeExecute(call, turn.session));
     } catch (error) {
       turn.signal.throwIfAborted();
-      return deny(turn, call, { action: 'deny', source: extension.name, reason: errorMessage(error) });
+      const vote: Vote = { action: 'deny', from: 'extension', source: extension.name, reason: errorMessage(error) };
+      return deny(turn, call, combine([vote], call), approval);
     }
   }
   return undefined;
 }
 
-function deny(turn: Turn, call: GatedCall, verdict: Verdict, decision?: Approval['decision']): Refused {
-  const { callId, name, arguments: args } = call;
-  announceVerdict(turn, call, verdict, decision);
-  for (const { denials } of turn.lineage()) denials.push({ callId, name, arguments: args, reason: verdict.reason });
-  const effect = childrenNote(turn, callId) ?? 'The call was not run.';
-  const text = `Denied: ${verdict.reason}\n${effect} Do not retry it or work around the refusal; tell the user what you could not do.`;
-  return { kind: 'refused', outcome: 'denied', text };
+/** Why a call was let through, for the audit. */
+export function groundsOfAdmission({ call, verdict, approval }: Admitted): Grounds {
+  const { reason, rules, shadow } = verdict;
+  return approval ? { ...groundsOf(approval), shadow } : { at: Date.now(), reason, rules, shadow, undoOf: call.undoOf };
 }
 
-async function remember(turn: Turn, call: GatedCall, action: 'allow' | 'deny'): Promise<void> {
+/** What the approvers changed or said, for the model to read ahead of the result. */
+export function remarkOf({ approval, args }: Admitted): string | undefined {
+  const notes = approval?.answers?.map(({ note }) => (note ? ` ${note}` : '')).join('');
+  const change = approval?.originalArguments
+    ? ` The approver edited the arguments, and it ran with: ${JSON.stringify(args.json)}.`
+    : '';
+  return change || notes ? `${REMARK_START}${change}${notes}]` : undefined;
+}
+
+function invalid({ name, arguments: args }: ToolCallPart, tool: CompiledTool | undefined, reason: string): Refused {
+  const grounds = tool?.sideEffect ? { at: Date.now(), reason } : undefined;
+  return { kind: 'refused', outcome: 'error', name, arguments: args, reason, grounds };
+}
+
+function deny(turn: Turn, call: GatedCall, verdict: Verdict, approval?: Approval): Refused {
+  const { callId, name, arguments: args, sideEffect, undoOf } = call;
+  const { reason, rules, shadow, votes } = verdict;
+  announceVerdict(turn, call, verdict, verdict.source === 'approval' ? approval?.decision : undefined);
+  for (const { denials } of turn.lineage()) denials.push({ callId, name, arguments: args, reason });
+  const history = approval ? groundsOf(approval) : { at: Date.now(), undoOf };
+  const grounds = sideEffect ? { ...history, reason, rules, shadow } : undefined;
+  const isCorrectable = votes.length > 0 && votes.every((vote) => vote.isCorrectable);
+  return { kind: 'refused', outcome: 'denied', name, arguments: args, reason, isCorrectable, grounds };
+}
+
+async function remember(turn: Turn, call: GatedCall, approval: Approval): Promise<void> {
+  const { remember, approve } = approval.decision ?? {};
+  if (!remember || (approve && !mayBeRemembered(approval))) return;
   try {
-    await turn.wait(turn.runtime.options.permissionEngine?.remember?.(call, action));
+    await turn.wait(turn.runtime.options.permissionEngine?.remember?.(call, approve ? 'allow' : 'deny'));
   } catch (error) {
     turn.runtime.reportPrivateFailure('Remembering a decision', error);
   }

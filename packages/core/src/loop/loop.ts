@@ -1,5 +1,6 @@
-import { recordResults, skipped } from '../calls/results.ts';
+import { endCalls } from '../calls/end-call.ts';
 import { runCalls } from '../calls/run-calls.ts';
+import { skipped } from '../calls/unrun.ts';
 import { requestReply } from '../context/fitting.ts';
 import type { Reply } from '../context/model-call.ts';
 import {
@@ -11,9 +12,10 @@ import {
   UNKNOWN_FINISH,
   WRITE_UNKNOWN,
 } from '../endings.ts';
+import { filterInput } from '../filters.ts';
+import { isSteered, takeInbox } from '../inbox.ts';
 import { callsOf, openCalls, syntheticMessage, textContent, textOf } from '../messages.ts';
 import type { Ending } from '../result.ts';
-import type { EntryBody } from '../session/entries.ts';
 import { clipText } from '../text.ts';
 import type { Turn } from '../turn.ts';
 import { concludeAnswer, pausedText } from './answer.ts';
@@ -44,22 +46,11 @@ export async function runLoop(turn: Turn): Promise<Ending> {
       turn.emit({ type: 'iterations_extended', iterations });
     }
 
-    const news = takeInbox(turn);
+    const news = turn.runtime.inbox.length ? await takeInbox(turn) : [];
     if (news.length) await turn.commit(...news);
     const ending = await recordReply(turn, await requestReply(turn));
     if (ending) return ending;
   }
-}
-
-export function isSteered({ child, runtime }: Turn): boolean {
-  return !child && runtime.inbox.some((message) => !message.synthetic);
-}
-
-export function takeInbox({ child, runtime }: Turn): EntryBody[] {
-  if (child || !runtime.inbox.length) return [];
-  const { inbox } = runtime;
-  runtime.inbox = [];
-  return inbox.map((message) => ({ type: 'message', message }));
 }
 
 async function mayGoOn(turn: Turn, iterations: number): Promise<boolean> {
@@ -70,7 +61,7 @@ async function mayGoOn(turn: Turn, iterations: number): Promise<boolean> {
   await turn.commit({
     type: 'message',
     message: answer.message
-      ? { role: 'user', content: textContent(String(answer.message)) }
+      ? { role: 'user', content: textContent(await turn.wait(filterInput(turn.runtime, String(answer.message)))) }
       : syntheticMessage('Go on.'),
   });
   return true;
@@ -103,7 +94,7 @@ async function recordReply(turn: Turn, reply: Reply): Promise<Ending | undefined
   const unrun = isCut
     ? calls.map((call) => skipped(call, 'your reply was cut off at its token limit. Make smaller calls.'))
     : [];
-  await recordResults(turn, unrun, { before: [...charges, { type: 'message', message, baseline }] });
+  await endCalls(turn, unrun, { before: [...charges, { type: 'message', message, baseline }] });
   return undefined;
 }
 

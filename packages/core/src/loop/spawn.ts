@@ -1,14 +1,15 @@
 import { ReinsError } from '../errors.ts';
+import { filterInput, hasFilters } from '../filters.ts';
 import { newId } from '../ids.ts';
 import { copyJson, type Json } from '../json.ts';
 import { textContent } from '../messages.ts';
 import type { BackgroundOptions } from '../ports/extension.ts';
 import type { RunResult } from '../result.ts';
 import type { Runtime } from '../runtime.ts';
-import { BACKGROUND_SCOPE } from '../session/fold.ts';
+import { BACKGROUND_SCOPE } from '../session/scopes.ts';
 import { type ChildRole, Turn } from '../turn.ts';
 import { linkAbort } from '../waiting.ts';
-import { playTurn } from './lifecycle.ts';
+import { playTurn } from './play-turn.ts';
 
 /** A child is the same loop on a conversation of its own, inside its parent's journal. */
 export async function spawnChild(
@@ -20,7 +21,9 @@ export async function spawnChild(
   const { spec, callId, parent } = role;
   const turn = new Turn(runtime, { signal, context, executionId: parent?.executionId }, role);
   const announcer = parent ?? turn;
-  announcer.emit({ type: 'subagent_start', callId, name: spec.name, task: spec.input, background: !parent });
+  // A task that a filter refuses fails the child's run, which says so.
+  const task = hasFilters(runtime) ? await filterInput(runtime, spec.input).catch(() => '') : spec.input;
+  announcer.emit({ type: 'subagent_start', callId, name: spec.name, task, background: !parent });
   const result = (await playTurn(turn, { input: textContent(spec.input) })) as RunResult;
   announcer.emit({
     type: 'subagent_end',

@@ -37,6 +37,8 @@ export interface ExtensionSession {
   readonly permissionMode: PermissionMode | undefined;
   /** The names of the untrusted tools whose results this conversation has seen. */
   readonly untrusted: readonly string[];
+  /** The names of the agent's tools, those that the model is not offered directly included. */
+  readonly toolNames: readonly string[];
   /** Changes the permission engine's mode. */
   setPermissionMode(mode: PermissionMode): void;
   /** What was last journalled under an extension's name. It survives a resume and a compaction, but not `clear()`. */
@@ -47,6 +49,8 @@ export interface ExtensionSession {
   markUntrusted(names: readonly string[]): Promise<void>;
   /** The session's successful calls of one tool since the last `clear()`, oldest first, sub-agents' included. */
   calls(name: string): Promise<readonly EarlierCall[]>;
+  /** Passes a tool's text through the filters, for an extension that saves it itself. It rejects if one refuses. */
+  filterText(text: string, origin?: Pick<TextOrigin, 'name'>): Promise<string>;
   /** Tells the person something, with a `notice` event. */
   notify(message: string): void;
   /**

@@ -1,23 +1,23 @@
-import { ReinsError } from '../errors.ts';
-import { sameJson } from '../json.ts';
-import { callsOf, type Message, type ToolMessage, textContent, textOf } from '../messages.ts';
-import { clipText } from '../text.ts';
-import { addUsage, mergeUsage, NO_USAGE } from '../usage.ts';
-import { type Conversation, ENTRY_VERSION, type Entry, type SessionState } from './entries.ts';
+import { type Message, textOf } from '../messages.ts';
+import { addUsage, mergeUsage, NO_USAGE, withCosts } from '../usage.ts';
+import type { Approval, Conversation, Entry, SessionState, StoredState, Wait, Write } from './entries.ts';
+import { withoutRefused } from './refusals.ts';
+import { appendMessage, clipResult, insertResult, ownText } from './results.ts';
+import { BACKGROUND_SCOPE, emptyConversation, HOST_SCOPE, scopeOfCall } from './scopes.ts';
+import { refuseIfUnreadable } from './versions.ts';
+import { findApproval, groundsOf, isSameRequest, toAnswer } from './waits.ts';
+
+// The fold changes the state, its conversations, their messages and the executions in place. It replaces all else.
 
 const NONE: readonly never[] = [];
-export const BACKGROUND_SCOPE = 'background/';
-
-export function emptyConversation(): Conversation {
-  return { messages: [], extensions: {} };
-}
 
 export function emptyState(): SessionState {
   return {
     main: emptyConversation(),
     children: {},
-    approvals: NONE,
+    waits: NONE,
     writes: NONE,
+    executions: [],
     usage: NO_USAGE,
     estimatedTokens: 0,
     hasUnreportedUsage: false,
@@ -25,77 +25,130 @@ export function emptyState(): SessionState {
   };
 }
 
-/** The fold changes the state, its conversations and their lists in place, and replaces everything deeper. */
-export function copyState(state: SessionState): SessionState {
+function copyConversations({ main, children }: Pick<SessionState, 'main' | 'children'>) {
   const copy = (conversation: Conversation) => ({ ...conversation, messages: [...conversation.messages] });
-  const children = Object.entries(state.children).map(([scope, child]) => [scope, copy(child)]);
-  return { ...state, main: copy(state.main), children: Object.fromEntries(children) };
+  const copies = Object.entries(children).map(([scope, child]) => [scope, copy(child)] as const);
+  return { main: copy(main), children: Object.fromEntries(copies) };
 }
 
-/** The scopes of a call's children all begin with this. */
-export function scopeOfCall(parentScope: string | undefined, callId: string): string {
-  return `${parentScope ?? ''}${callId}#`;
+export function snapshotOf({ waits, executions, ...state }: SessionState): StoredState {
+  return { ...state, ...copyConversations(state), approvals: waits, executions: [...executions] };
+}
+
+/** Whether the fold can start from this entry. An older snapshot is passed over, and the entries before it are read. */
+export function isStartingPoint(entry: Entry | undefined): boolean {
+  return entry?.type === 'snapshot' && entry.state.executions !== undefined;
 }
 
 export function applyEntry(state: SessionState, entry: Entry): void {
-  if (entry.v !== ENTRY_VERSION) {
-    const message = `This session has entries of format ${entry.v}, and this Reins reads format ${ENTRY_VERSION}. Upgrade Reins.`;
-    throw new ReinsError('journal_unreadable', message);
-  }
+  refuseIfUnreadable(entry);
   applyToSession(state, entry);
+  if (entry.type !== 'message' && entry.type !== 'usage') applyToWaitsAndWrites(state, entry);
   const conversation = entry.scope ? state.children[entry.scope] : state.main;
   if (conversation) applyToConversation(conversation, entry);
+  // A result of the host's own call reaches the main conversation as news.
+  const reader = entry.scope === HOST_SCOPE ? state.main : conversation;
+  if (reader) applyMarks(reader, entry);
 }
 
 function applyToSession(state: SessionState, entry: Entry): void {
   switch (entry.type) {
     case 'turn_started':
-      if (entry.scope) state.children[entry.scope] = emptyConversation();
+    case 'turn_resumed': {
+      const isHosts = entry.scope === HOST_SCOPE;
+      if (!entry.scope || isHosts) state.executions.push(entry.executionId);
+      if (!entry.scope || (isHosts && entry.type === 'turn_started'))
+        dropChildren(state, (scope) => scope.startsWith(HOST_SCOPE));
+      if (entry.scope && entry.type === 'turn_started') state.children[entry.scope] = emptyConversation();
       break;
+    }
     case 'usage':
-      state.usage = addUsage(state.usage, entry.model, entry.usage);
+      state.usage = addUsage(state.usage, entry.model, entry.usage, entry.costUsd);
       state.estimatedTokens += entry.estimate ?? 0;
       state.hasUnreportedUsage ||= !entry.usage && entry.estimate === undefined;
       break;
-    case 'approval_requested':
-      state.approvals = [...without(state.approvals, entry.approval.callId), entry.approval];
-      break;
-    case 'approval_decided':
-      state.approvals = state.approvals.map((approval) =>
-        approval.callId === entry.callId ? { decision: entry.decision, ...approval } : approval,
-      );
-      break;
-    case 'write_started':
-      state.approvals = without(state.approvals, entry.write.callId);
-      state.writes = [...without(state.writes, entry.write.callId), entry.write];
-      break;
     case 'call_finished': {
       const { callId } = entry.message;
-      state.approvals = without(state.approvals, callId);
-      state.writes =
-        entry.outcome === 'unknown'
-          ? state.writes.map((write) => (write.callId === callId ? { ...write, unknown: entry.why } : write))
-          : without(state.writes, callId);
       dropChildren(state, (scope) => scope.startsWith(scopeOfCall(entry.scope, callId)));
+      const host = entry.scope === HOST_SCOPE && state.children[HOST_SCOPE];
+      if (host) host.hostResult = { callId, outcome: entry.outcome, text: entry.result ?? ownText(entry.message) };
       break;
     }
-    case 'write_settled':
-      if (entry.applied) refuseRetries(state, entry.callId);
-      state.writes = without(state.writes, entry.callId);
+    case 'write_settled': {
+      const { callId, applied, result = textOf(entry.message.content) } = entry;
+      const host = state.children[HOST_SCOPE];
+      if (host?.hostResult?.callId === callId)
+        host.hostResult = { callId, outcome: applied ? 'ok' : 'error', text: result };
+      break;
+    }
+    case 'mode_changed':
+      state.mode = entry.mode;
       break;
     case 'child_closed':
       dropChildren(state, (scope) => scope.startsWith(entry.scope as string));
       break;
     case 'cleared':
       dropChildren(state, (scope) => !scope.startsWith(BACKGROUND_SCOPE));
-      Object.assign(state, { main: emptyConversation(), approvals: NONE, clearedSeq: entry.seq });
+      Object.assign(state, { main: emptyConversation(), waits: NONE, clearedSeq: entry.seq });
       if (entry.usage) {
         state.usage = mergeUsage(state.usage, entry.usage);
         state.hasUnreportedUsage ||= !entry.usage.complete;
       }
       break;
-    case 'snapshot':
-      Object.assign(state, copyState(entry.state));
+    case 'snapshot': {
+      const { approvals, executions, ...stored } = entry.state;
+      if (!executions) break;
+      const rest = { waits: approvals, executions: [...executions], usage: withCosts(stored.usage) };
+      Object.assign(state, stored, copyConversations(stored), rest);
+      break;
+    }
+  }
+}
+
+function applyToWaitsAndWrites(state: SessionState, entry: Entry): void {
+  switch (entry.type) {
+    case 'approval_requested':
+      putWait(state, entry.approval);
+      break;
+    case 'question_asked':
+      putWait(state, entry.question);
+      break;
+    case 'approval_answered':
+    case 'approval_decided':
+      changeApprovals(state, (approval) => {
+        if (approval.callId !== entry.callId || approval.decision) return undefined;
+        const given = 'unanswered' in entry && entry.unanswered ? [] : [toAnswer(entry.decision, entry.time)];
+        const answers = [...(approval.answers ?? []), ...given];
+        return entry.type === 'approval_decided' ? { answers, decision: entry.decision } : { answers };
+      });
+      break;
+    case 'approval_overdue':
+      changeApprovals(state, ({ callId }) => (callId === entry.callId ? { isOverdue: true } : undefined));
+      break;
+    case 'question_answered':
+      state.waits = state.waits.map((wait) =>
+        wait.kind && wait.callId === entry.callId ? { answer: entry.answer, ...wait } : wait,
+      );
+      break;
+    case 'write_started': {
+      const { callId } = entry.write;
+      state.writes = [...without(state.writes, callId), withGrounds(state, entry.write)];
+      state.waits = without(state.waits, callId);
+      break;
+    }
+    case 'call_finished': {
+      const { callId } = entry.message;
+      state.waits = without(state.waits, callId);
+      state.writes =
+        entry.outcome === 'unknown'
+          ? state.writes.map((write) => (write.callId === callId ? { ...write, unknown: entry.why } : write))
+          : without(state.writes, callId);
+      break;
+    }
+    case 'write_settled':
+      if (entry.applied)
+        refuseRetries(state, entry.write ?? state.writes.find(({ callId }) => callId === entry.callId));
+      state.writes = without(state.writes, entry.callId);
       break;
   }
 }
@@ -103,17 +156,25 @@ function applyToSession(state: SessionState, entry: Entry): void {
 function applyToConversation(conversation: Conversation, entry: Entry): void {
   const { messages, turn } = conversation;
   switch (entry.type) {
-    case 'turn_started':
-      conversation.turn = { id: entry.executionId, context: entry.context, request: messages.push(entry.message) - 1 };
+    case 'turn_started': {
+      const { executionId: id, context, undoOf } = entry;
+      conversation.turn = { id, context, request: messages.push(entry.message) - 1, ...(undoOf && { undoOf }) };
       break;
-    case 'turn_resumed':
-      conversation.turn = turn && { ...turn, ending: undefined, output: undefined };
+    }
+    case 'turn_resumed': {
+      const resumedBy = [...(turn?.resumedBy ?? []), entry.executionId];
+      conversation.turn = turn && { ...turn, resumedBy, ending: undefined, output: undefined };
       break;
+    }
     case 'turn_ended':
       conversation.turn = turn && { ...turn, ending: entry.ending, output: entry.output };
+      if (turn && entry.ending.reason === 'content_filtered') {
+        conversation.messages = withoutRefused(messages, turn.request);
+        conversation.baseline = undefined;
+      }
       break;
     case 'message':
-      messages.push(entry.message);
+      appendMessage(messages, entry.message);
       if (entry.baseline) conversation.baseline = entry.baseline;
       break;
     case 'call_finished':
@@ -126,12 +187,14 @@ function applyToConversation(conversation: Conversation, entry: Entry): void {
     case 'extension_state':
       conversation.extensions = { ...conversation.extensions, [entry.name]: entry.value };
       break;
-    case 'results_clipped':
+    case 'results_clipped': {
+      const clipped = new Set(entry.callIds);
       conversation.messages = messages.map((message) =>
-        message.role === 'tool' && entry.callIds.includes(message.callId) ? clipResult(message, entry.limit) : message,
+        message.role === 'tool' && clipped.has(message.callId) ? clipResult(message, entry.limit) : message,
       );
       conversation.baseline = undefined;
       break;
+    }
     case 'compacted':
       conversation.messages = [entry.message, ...entry.keep.map((index) => messages[index] as Message)];
       conversation.turn = turn && { ...turn, request: entry.keep.indexOf(turn.request) + 1 };
@@ -141,40 +204,57 @@ function applyToConversation(conversation: Conversation, entry: Entry): void {
   }
 }
 
-export function clipResult(message: ToolMessage, limit: number): ToolMessage {
-  const images = message.content.some((part) => part.type === 'image') ? '\n[image removed to save room]' : '';
-  return { ...message, content: textContent(clipText(textOf(message.content) + images, limit)) };
+function applyMarks(conversation: Conversation, entry: Entry): void {
+  if ('untrusted' in entry && entry.untrusted) {
+    if (entry.untrusted.length) conversation.untrusted = union(conversation.untrusted, entry.untrusted);
+    return;
+  }
+  if (entry.type !== 'message' && entry.type !== 'call_finished') return;
+  const neverRan = entry.type === 'call_finished' && (entry.outcome === 'denied' || entry.outcome === 'skipped');
+  if (entry.message.role === 'tool' && !neverRan)
+    conversation.unmarked = union(conversation.unmarked, [entry.message.name]);
 }
 
-/** Results arrive in any order, and other messages may arrive between them. They stand in the order of their calls. */
-function insertResult(messages: Message[], result: ToolMessage): void {
-  const reply = messages.findLastIndex((message) => message.role === 'assistant');
-  const order = reply < 0 ? [] : callsOf(messages[reply] as Message).map((call) => call.id);
-  const precedes = (message: Message | undefined) =>
-    message?.role === 'tool' && order.indexOf(message.callId) < order.indexOf(result.callId);
-  let position = reply + 1;
-  while (precedes(messages[position])) position++;
-  messages.splice(position, 0, result);
+export function union(names: readonly string[] = NONE, more: readonly string[] = NONE): readonly string[] {
+  return more.every((name) => names.includes(name)) ? names : [...new Set([...names, ...more])];
 }
 
 function without<T extends { callId: string }>(records: readonly T[], callId: string): readonly T[] {
-  return records.length ? records.filter((record) => record.callId !== callId) : records;
+  const isIts = (record: T) => record.callId === callId;
+  return records.some(isIts) ? records.filter((record) => !isIts(record)) : records;
+}
+
+/** A call that waits again keeps its place in the order. */
+function putWait(state: SessionState, wait: Wait): void {
+  const place = state.waits.findIndex(({ callId, kind }) => callId === wait.callId && kind === wait.kind);
+  state.waits = place < 0 ? [...state.waits, wait] : state.waits.with(place, wait);
+}
+
+function changeApprovals(state: SessionState, changeOf: (approval: Approval) => Partial<Approval> | undefined): void {
+  state.waits = state.waits.map((wait) => {
+    const change = !wait.kind && changeOf(wait);
+    return change ? { ...(wait as Approval), ...change } : wait;
+  });
+}
+
+/** Version 1 recorded no grounds with a write. What its approval or an earlier attempt shows is all that is known. */
+function withGrounds(state: SessionState, write: Write) {
+  if (write.grounds) return write;
+  const approval = findApproval(state, write.callId);
+  const earlier = state.writes.find(({ callId }) => callId === write.callId);
+  return { ...write, grounds: approval ? groundsOf(approval) : earlier?.grounds };
 }
 
 /** Whoever is asked to try an unknown write again is not asked for a second write. */
-function refuseRetries(state: SessionState, callId: string): void {
-  const write = state.writes.find((candidate) => candidate.callId === callId);
+function refuseRetries(state: SessionState, write: Write | undefined): void {
   const decision = { approve: false, note: 'The earlier call with these arguments was applied after all.' };
-  state.approvals = state.approvals.map((approval) =>
-    approval.name === write?.name && sameJson(approval.arguments, write.arguments)
-      ? { ...approval, decision }
-      : approval,
-  );
+  changeApprovals(state, (approval) => (write && isSameRequest(approval, write) ? { decision } : undefined));
 }
 
 function dropChildren(state: SessionState, isDropped: (scope: string) => boolean): void {
-  for (const scope of Object.keys(state.children).filter(isDropped)) {
+  for (const scope in state.children) {
+    if (!isDropped(scope)) continue;
     delete state.children[scope];
-    state.approvals = state.approvals.filter((approval) => approval.scope !== scope);
+    state.waits = state.waits.filter((wait) => wait.scope !== scope);
   }
 }

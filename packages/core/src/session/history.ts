@@ -1,42 +1,61 @@
 import { ConfigError } from '../errors.ts';
-import type { Message } from '../messages.ts';
-import type { Entry } from './entries.ts';
-import type { Journal } from './journal.ts';
+import { isReminder, type Message } from '../messages.ts';
+import type { SessionStore } from '../ports/session-store.ts';
+import { readEntries, readState } from './reading.ts';
 
+/** Which page of a transcript to read. */
 export interface HistoryQuery {
   /** The `next` of the page before. */
   after?: number;
-  /** Default 500. */
+  /** The most messages to give. The default is 500. */
   limit?: number;
+  /** The size of JSON at which the page ends. It always holds at least one message. */
+  maxBytes?: number;
 }
 
+/** A part of a session's transcript. */
 export interface HistoryPage {
+  /** The messages, oldest first. */
   messages: Message[];
-  /** Left out on the last page. */
+  /** What to pass as `after` for the next page. It is left out on the last one. */
   next?: number;
 }
 
-const ENTRIES_PER_READ = 500;
+// An entry can hold an image, so a page that is bounded in bytes is read in small steps.
+const ENTRIES_PER_SMALL_READ = 16;
 
-/** The transcript since the last `clear()`, oldest first. Compaction adds its summary here, and removes nothing. */
-export async function readHistory(journal: Journal, { after = 0, limit = 500 }: HistoryQuery): Promise<HistoryPage> {
+/**
+ * Reads a stored session's transcript since its last `clear()`, oldest first, without building an agent.
+ * A compaction adds its summary to the transcript, and removes nothing.
+ */
+export async function readHistory(
+  store: SessionStore,
+  sessionId: string,
+  query: HistoryQuery = {},
+): Promise<HistoryPage> {
+  return readPage(store, sessionId, query, (await readState(store, sessionId)).clearedSeq);
+}
+
+export async function readPage(
+  store: SessionStore,
+  sessionId: string,
+  { after = 0, limit = 500, maxBytes }: HistoryQuery,
+  clearedSeq: number,
+): Promise<HistoryPage> {
   if (!Number.isInteger(after) || after < 0 || !(limit >= 1)) {
     throw new ConfigError('history() takes a limit of 1 or more, and for `after` the `next` of an earlier page.');
   }
   const messages: Message[] = [];
-  let cursor = Math.max(after, journal.state.clearedSeq - 1);
-  for (;;) {
-    const entries = (await journal.store.read(journal.sessionId, {
-      after: cursor,
-      limit: ENTRIES_PER_READ,
-    })) as Entry[];
-    for (const entry of entries) {
-      if (!entry.scope && 'message' in entry && entry.message) {
-        if (messages.length >= limit) return { messages, next: cursor };
-        messages.push(entry.message);
-      }
-      cursor = entry.seq;
-    }
-    if (entries.length < ENTRIES_PER_READ) return { messages };
+  const isBounded = maxBytes !== undefined;
+  let bytes = 0;
+  const start = Math.max(after, clearedSeq - 1);
+  for await (const entry of readEntries(store, sessionId, start, isBounded ? ENTRIES_PER_SMALL_READ : undefined)) {
+    const message = !entry.scope && 'message' in entry && entry.message;
+    if (!message || isReminder(message)) continue;
+    if (isBounded) bytes += new TextEncoder().encode(JSON.stringify(message)).length;
+    const isFull = messages.length >= limit || (isBounded && messages.length > 0 && bytes > maxBytes);
+    if (isFull) return { messages, next: entry.seq - 1 };
+    messages.push(message);
   }
+  return { messages };
 }

@@ -1,14 +1,35 @@
+import type { Activity } from '../audit.ts';
 import { errorMessage, ReinsError } from '../errors.ts';
-import type { SessionIndex, SessionLease, SessionStore } from '../ports/session-store.ts';
-import type { CallRecord } from '../result.ts';
-import { ENTRY_VERSION, type Entry, type EntryBody, type SessionState, type Write } from './entries.ts';
-import { applyEntry, copyState, emptyState } from './fold.ts';
+import type { SessionIndex, SessionInfo, SessionLease, SessionStore } from '../ports/session-store.ts';
+import { applyAndProject } from './activity.ts';
+import { CallLog } from './call-log.ts';
+import type { Entry, EntryBody } from './entries.ts';
+import { applyEntry, emptyState, isStartingPoint, snapshotOf } from './fold.ts';
+import { indexOf } from './session-index.ts';
+import { versionOf } from './versions.ts';
 
 const FEWEST_ENTRIES_BETWEEN_SNAPSHOTS = 256;
-// A snapshot costs as much as the live messages, so this ratio keeps a journal's growth linear.
+// A snapshot costs as much as the live messages and the executions' ids, so these ratios keep a journal's growth linear.
 const ENTRIES_PER_MESSAGE_BETWEEN_SNAPSHOTS = 4;
+const ENTRIES_PER_EXECUTION_BETWEEN_SNAPSHOTS = 0.25;
 // What a person was told or has answered, and the start of a write, must outlive a power cut.
-const DURABLE_TYPES = ['write_started', 'approval_requested', 'approval_decided', 'write_settled'];
+const DURABLE_TYPES = new Set<EntryBody['type']>([
+  'write_started',
+  'write_settled',
+  'approval_requested',
+  'approval_answered',
+  'approval_decided',
+  'approval_overdue',
+  'question_asked',
+  'question_answered',
+  'mode_changed',
+]);
+
+/** Whoever wants the facts in the entries as they are stored. They are worked out only while it does. */
+export interface ActivityListener {
+  readonly wantsActivity: boolean;
+  onActivity(activity: Activity[], range: { after: number; seq: number }): void;
+}
 
 /** One session's state, and the only way to change it. Calls to the store go one at a time, in order. */
 export class Journal {
@@ -18,16 +39,21 @@ export class Journal {
   lease: SessionLease | undefined;
   readonly store: SessionStore;
   readonly sessionId: string;
+  readonly #listener: ActivityListener;
   #snapshotSeq = 0;
   #createdAt = 0;
   #holds = 0;
+  #isLeaseBorrowed = false;
   #tail: Promise<unknown> | undefined;
   /** Set when an append failed: the state is then ahead of the store, and is read again before any more is written. */
   #fault: ReinsError | undefined;
+  /** Kept only while the session is held, with the entries that it has yet to take in. */
+  #calls: { log: Promise<CallLog>; backlog: Entry[] } | undefined;
 
-  constructor(store: SessionStore, sessionId: string) {
+  constructor(store: SessionStore, sessionId: string, listener: ActivityListener) {
     this.store = store;
     this.sessionId = sessionId;
+    this.#listener = listener;
   }
 
   /** Runs `work` as the session's owner, on its latest state. Holds nest and overlap, and share one lease. */
@@ -42,9 +68,13 @@ export class Journal {
     }
   }
 
-  /** Whether a commit made now is ahead of the lease's release. */
-  get isHeld(): boolean {
-    return this.lease !== undefined && this.#holds > 0;
+  /** From now on works under a lease that somebody else holds, and will release. */
+  borrow(lease: SessionLease, known?: { info: SessionInfo | undefined }): Promise<void> {
+    return this.#inOrder(async () => {
+      await this.#catchUp(known);
+      this.lease = lease;
+      this.#isLeaseBorrowed = true;
+    });
   }
 
   /** Reads what other owners have written. Resolves to whether one of them holds the session now. */
@@ -58,11 +88,11 @@ export class Journal {
     if (this.#fault || !lease)
       throw this.#fault ?? new ReinsError('session_conflict', 'The session is no longer held.');
     const expectedSeq = this.seq;
-    const approvalsBefore = this.state.approvals.length;
-    const entries = bodies.map((body) => this.#apply(body));
-    if (this.#wantsSnapshot(bodies)) entries.push(this.#apply({ type: 'snapshot', state: copyState(this.state) }));
-    const endsApproval = this.state.approvals.length < approvalsBefore;
-    const durable = endsApproval || bodies.some(({ type }) => DURABLE_TYPES.includes(type));
+    const waitsBefore = this.state.waits.length;
+    const activity = this.#listener.wantsActivity ? [] : undefined;
+    const entries = bodies.map((body) => this.#apply(body, activity));
+    if (this.#wantsSnapshot(bodies)) entries.push(this.#apply({ type: 'snapshot', state: snapshotOf(this.state) }));
+    const durable = this.state.waits.length < waitsBefore || bodies.some(({ type }) => DURABLE_TYPES.has(type));
     const batch = { expectedSeq, entries, index: this.index(), durable };
     await this.#inOrder(async () => {
       if (this.#fault) throw this.#fault;
@@ -72,40 +102,65 @@ export class Journal {
         this.#fault = storeFault(error);
         throw this.#fault;
       }
+      if (activity) this.#listener.onActivity(activity, { after: expectedSeq, seq: expectedSeq + entries.length });
     });
   }
 
-  index(): SessionIndex {
-    const { main, approvals, writes } = this.state;
-    return {
-      status: statusOf(main),
-      snapshotSeq: this.#snapshotSeq,
-      approvals: approvals.filter(({ decision }) => !decision).map(({ scope, ...approval }) => approval),
-      writes: writes.filter((write) => write.unknown).map(toCallRecord),
-      startedWrites: writes.filter((write) => !write.unknown).map(toCallRecord),
-    };
+  /** A commit for code that may run in a turn or between two. */
+  commitAnyTime(entry: EntryBody): Promise<void> {
+    return this.lease && this.#holds > 0 ? this.commit(entry) : this.holding(() => this.commit(entry));
   }
 
-  #apply(body: EntryBody): Entry {
-    const entry: Entry = { v: ENTRY_VERSION, seq: this.seq + 1, time: Date.now(), ...body };
-    this.#fold(entry);
+  index(): SessionIndex {
+    return indexOf(this.state, this.#snapshotSeq);
+  }
+
+  /** The calls since the last clear. The store is read once for each time that the session is held. */
+  async calls(): Promise<CallLog> {
+    const calls = this.#calls ?? { log: this.#readCalls(), backlog: [] };
+    if (this.lease) this.#calls = calls;
+    const log = await calls.log.catch((error) => {
+      this.#calls = undefined;
+      throw storeFault(error);
+    });
+    for (const entry of calls.backlog.splice(0)) log.add(entry);
+    return log;
+  }
+
+  #readCalls(): Promise<CallLog> {
+    const after = this.state.clearedSeq;
+    const limit = this.seq - after;
+    return this.#inOrder(async () => {
+      const log = new CallLog();
+      for (const entry of limit ? await this.#read(after, limit) : []) log.add(entry);
+      return log;
+    });
+  }
+
+  #apply(body: EntryBody, activity?: Activity[]): Entry {
+    const entry: Entry = { v: versionOf(body), seq: this.seq + 1, time: Date.now(), ...body };
+    if (activity) activity.push(...applyAndProject(this.state, entry, this));
+    else applyEntry(this.state, entry);
+    this.#advanceTo(entry);
+    this.#calls?.backlog.push(entry);
     return entry;
   }
 
-  #fold(entry: Entry): void {
-    applyEntry(this.state, entry);
+  #advanceTo(entry: Entry): void {
     this.seq = entry.seq;
     if (entry.seq === 1) this.#createdAt = entry.time;
-    if (entry.type === 'snapshot') this.#snapshotSeq = entry.seq;
+    if (isStartingPoint(entry)) this.#snapshotSeq = entry.seq;
   }
 
   #wantsSnapshot(bodies: EntryBody[]): boolean {
     if (bodies.some(({ type, scope }) => !scope && (type === 'compacted' || type === 'cleared'))) return true;
     const since = this.seq - this.#snapshotSeq;
     if (since < FEWEST_ENTRIES_BETWEEN_SNAPSHOTS) return false;
-    const conversations = [this.state.main, ...Object.values(this.state.children)];
-    const live = conversations.reduce((count, { messages }) => count + messages.length, 0);
-    return since > live * ENTRIES_PER_MESSAGE_BETWEEN_SNAPSHOTS;
+    const { main, children, executions } = this.state;
+    const live = [main, ...Object.values(children)].reduce((count, { messages }) => count + messages.length, 0);
+    return (
+      since > live * ENTRIES_PER_MESSAGE_BETWEEN_SNAPSHOTS + executions.length * ENTRIES_PER_EXECUTION_BETWEEN_SNAPSHOTS
+    );
   }
 
   async #acquire(): Promise<void> {
@@ -124,30 +179,43 @@ export class Journal {
   async #releaseIfUnused(): Promise<void> {
     const { lease } = this;
     if (this.#holds > 0 || !lease) return;
-    this.lease = undefined;
-    // The work is done and on record. A lease that cannot be given back ends with its owner or its time.
-    await lease.release().catch(() => {});
+    this.#calls = undefined;
+    if (!this.#isLeaseBorrowed) {
+      this.lease = undefined;
+      // The work is done and on record. A lease that cannot be given back ends with its owner or its time.
+      await lease.release().catch(() => {});
+    }
     if (this.#fault) await this.#catchUp().catch(() => {});
   }
 
-  async #catchUp(): Promise<boolean> {
-    const info = await this.store.info(this.sessionId).catch(throwStoreFault);
+  async #catchUp(known?: { info: SessionInfo | undefined }): Promise<boolean> {
+    const info = known ? known.info : await this.store.info(this.sessionId).catch(throwStoreFault);
     const isStale = this.#fault || !info || info.seq < this.seq || info.createdAt !== this.#createdAt;
-    const known = isStale ? 0 : this.seq;
-    const after = Math.max(known, (info?.snapshotSeq ?? 0) - 1);
-    const hasNews = info && info.seq > known;
-    // No further than `info` went: a write of an owner that came since would pass for one that nobody attends.
-    const entries = hasNews
-      ? await this.store.read(this.sessionId, { after, limit: info.seq - after }).catch(throwStoreFault)
-      : [];
+    const seen = isStale ? 0 : this.seq;
+    const entries = info && info.seq > seen ? await this.#readNews(seen, info).catch(throwStoreFault) : [];
     if (isStale && this.seq > 0) {
       this.state = emptyState();
       this.seq = this.#snapshotSeq = 0;
     }
-    for (const entry of entries) this.#fold(entry as Entry);
+    for (const entry of entries) {
+      applyEntry(this.state, entry);
+      this.#advanceTo(entry);
+    }
     this.#createdAt = info?.createdAt ?? 0;
     this.#fault = undefined;
     return info?.held ?? false;
+  }
+
+  /** Reads no further than `info` went: the write of an owner that came since would pass for one that nobody runs. */
+  async #readNews(seen: number, { seq, snapshotSeq }: SessionInfo): Promise<Entry[]> {
+    const after = Math.max(seen, snapshotSeq - 1);
+    const entries = await this.#read(after, seq - after);
+    if (after === seen || isStartingPoint(entries[0])) return entries;
+    return [...(await this.#read(seen, after - seen)), ...entries];
+  }
+
+  #read(after: number, limit: number): Promise<Entry[]> {
+    return this.store.read(this.sessionId, { after, limit }) as Promise<Entry[]>;
   }
 
   #inOrder<T>(task: () => Promise<T>): Promise<T> {
@@ -159,17 +227,6 @@ export class Journal {
     this.#tail = tail;
     return done;
   }
-}
-
-function statusOf({ turn }: SessionState['main']): SessionIndex['status'] {
-  if (turn && !turn.ending) return 'running';
-  return turn?.ending?.status === 'suspended' ? 'suspended' : 'idle';
-}
-
-export const NO_RESULT_RECORDED = 'It started, and no result was recorded.';
-
-function toCallRecord({ callId, name, arguments: args, unknown }: Write): CallRecord {
-  return { callId, name, arguments: args, reason: unknown ?? NO_RESULT_RECORDED };
 }
 
 function storeFault(cause: unknown): ReinsError {

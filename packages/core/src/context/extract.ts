@@ -1,0 +1,34 @@
+import { ReinsError } from '../errors.ts';
+import { filterText } from '../filters.ts';
+import { textContent, textOf } from '../messages.ts';
+import { compileSchema, type Schema } from '../schema.ts';
+import { sendable } from '../text.ts';
+import type { Turn } from '../turn.ts';
+import { estimateText } from './estimate.ts';
+import { callModel } from './model-call.ts';
+import { outputInstructions, parseAnswer } from './structured-answer.ts';
+
+/** One model call with no tools, whose text and reply enter no conversation. Only its cost is journalled. */
+export async function extract<Value>(
+  turn: Turn,
+  toolName: string,
+  { instructions, text, output }: { instructions: string; text: string; output: Schema<Value> },
+): Promise<Value> {
+  const schema = compileSchema(output, 'The output of extract');
+  const system = sendable(`${instructions}\n\n${outputInstructions(schema)}`);
+  const filtered = await turn.wait(filterText(turn.runtime, text, { source: 'result', name: toolName }));
+  const reply = await callModel(turn, {
+    purpose: 'extraction',
+    system,
+    tools: [],
+    messages: [{ role: 'user', content: textContent(filtered) }],
+    estimatedTokens: estimateText(system) + estimateText(filtered),
+    outputSchema: schema.json,
+  });
+  await turn.commit(...reply.charges);
+  const checked = reply.finish === 'stop' && (await parseAnswer(schema, textOf(reply.message.content)));
+  // The problem is not quoted, since it may repeat the text.
+  if (!checked || checked.problem !== undefined)
+    throw new ReinsError('invalid_output', "The model's reply does not fit the schema.");
+  return checked.value as Value;
+}

@@ -1,0 +1,34 @@
+import type { Conversation, SessionState, TurnRecord } from './entries.ts';
+
+// A session holds several conversations. The main one has no scope, and a sub-agent's begins with that of its parent.
+
+export const BACKGROUND_SCOPE = 'background/';
+/** The conversation of the host's latest own call. It holds that call and its result, and no model sees it. */
+export const HOST_SCOPE = 'host/';
+
+export function emptyConversation(): Conversation {
+  return { messages: [], extensions: {} };
+}
+
+export function conversationOf(state: SessionState, scope: string | undefined): Conversation {
+  return scope ? (state.children[scope] ?? emptyConversation()) : state.main;
+}
+
+/** The scopes of a call's children all begin with this. */
+export function scopeOfCall(parentScope: string | undefined, callId: string): string {
+  return `${parentScope ?? ''}${callId}#`;
+}
+
+/** The conversations of a call's sub-agents, and of theirs. */
+export function childrenOfCall(state: SessionState, scope: string | undefined, callId: string): Conversation[] {
+  const children: Conversation[] = [];
+  for (const own in state.children) {
+    if (own.startsWith(scopeOfCall(scope, callId))) children.push(state.children[own] as Conversation);
+  }
+  return children;
+}
+
+/** Whether a turn is under way, was cut short by a crash, or waits for a person. */
+export function isUnfinished(turn: TurnRecord | undefined): boolean {
+  return turn !== undefined && (!turn.ending || turn.ending.status === 'suspended');
+}
