@@ -2,16 +2,25 @@ import { headOf, ReinsError, redact } from '@reins/core';
 import { MEMORY_SCOPES, MEMORY_TYPES, type MemoryRecord, type MemoryScope, type MemoryType } from './store.ts';
 import { termsOf } from './terms.ts';
 
+/** Something to remember. */
 export interface MemoryInput {
+  /** Its name, which is turned into snake case. Saving to the same scope and key replaces the record. */
   key: string;
+  /** The text to remember, of up to 4,000 characters. */
   value: string;
-  /** Default: the key as it was given. */
+  /** A title of one line. Default: the key as it was given. */
   title?: string;
+  /** Words to find it by. */
   tags?: readonly string[];
-  /** Default: `user` for a `user_` key or the tags `user`, `preference`, `profile` and `personal`, else `project`. */
+  /**
+   * Whose memory it goes to. Default: `user` for a `user_` key or the tags `user`, `preference`, `profile` and
+   * `personal`, and otherwise `project`.
+   */
   scope?: MemoryScope;
-  /** Default: a tag that names a type, else `note`. */
+  /** The kind of record. Default: a tag that names a type, or else `note`. */
   type?: MemoryType;
+  /** The untrusted tools whose text the value may hold. A conversation that is shown the record gets their mark. */
+  untrusted?: readonly string[];
 }
 
 const LIMITS = { key: 80, title: 120, value: 4000, tags: 20, tag: 40 };
@@ -78,5 +87,17 @@ export function draftRecord(input: MemoryInput, now: number): MemoryRecord {
   checkChoice('type', type, MEMORY_TYPES);
   const keywords = [...new Set(termsOf([key, title, ...tags].join(' ')))];
   const id = crypto.randomUUID();
-  return { id, scope, type, keyNormalized: key, title, content, tags, keywords, createdAt: now, updatedAt: now };
+  const record = {
+    id,
+    scope,
+    type,
+    keyNormalized: key,
+    title,
+    content,
+    tags,
+    keywords,
+    createdAt: now,
+    updatedAt: now,
+  };
+  return input.untrusted?.length ? { ...record, untrusted: [...new Set(input.untrusted)] } : record;
 }

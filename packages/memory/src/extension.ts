@@ -1,17 +1,24 @@
 import type { Extension, ExtensionSession } from '@reins/core';
 import { memoryCommand } from './command.ts';
 import type { MemoryManager } from './manager.ts';
-import { type Block, recallBlock, stableBlock } from './prompt.ts';
+import { untrustedIn } from './marks.ts';
+import { newerBlock, recallBlock } from './prompt.ts';
+import { journalBlock, loadBlock, type SessionBlock } from './stable-block.ts';
 import { memoryTools } from './tools.ts';
 
 interface SessionMemory {
-  /** Fixed between clears, since a system prompt that changes misses the provider's cache. */
-  stable?: Block;
+  stable?: SessionBlock;
   recall?: { executionId: string; request: string; text: string | undefined };
   reportedFaults: Set<string>;
 }
 
-/** Gives an agent `save_memory`, `search_memory`, `/memory` and recall. Sub-agents get the two tools alone. */
+/**
+ * An extension that gives an agent `save_memory`, `search_memory`, `/memory` and recall. Sub-agents get only the two tools.
+ *
+ * @example
+ * const manager = createMemoryManager({ project: sqliteMemoryStore('.reins/memory.db') });
+ * const agent = new Agent({ llmClient, extensions: [memoryExtension(manager)] });
+ */
 export function memoryExtension(manager: MemoryManager): Extension {
   const sessions = new WeakMap<ExtensionSession, SessionMemory>();
 
@@ -30,7 +37,15 @@ export function memoryExtension(manager: MemoryManager): Extension {
   };
 
   async function readStable(session: ExtensionSession): Promise<void> {
-    memoryOf(session).stable = await stableBlock(manager, reporter(session));
+    memoryOf(session).stable = await loadBlock(manager, session, reporter(session));
+  }
+
+  async function recall(request: string, session: ExtensionSession): Promise<string | undefined> {
+    const { sources = [], newer = [] } = memoryOf(session).stable ?? {};
+    const recalled = await recallBlock(manager, request, [...sources, ...newer], reporter(session));
+    const untrusted = untrustedIn([...newer, ...recalled.records]);
+    if (untrusted.length) await session.markUntrusted(untrusted);
+    return [newerBlock(newer).text, recalled.text].filter(Boolean).join('\n') || undefined;
   }
 
   return {
@@ -40,13 +55,16 @@ export function memoryExtension(manager: MemoryManager): Extension {
     commands: [memoryCommand(manager, readStable)],
     start: readStable,
     onClear: readStable,
-    instructions: (session) => sessions.get(session)?.stable?.text,
+    async beforeTurn(_turn, session) {
+      const { stable } = memoryOf(session);
+      if (stable) await journalBlock(stable, session);
+    },
+    instructions: (session) => sessions.get(session)?.stable?.text || undefined,
+    storeReminder: true,
     async reminder({ executionId, request }, session) {
       const memory = memoryOf(session);
-      if (memory.recall?.executionId !== executionId || memory.recall.request !== request) {
-        const { text } = await recallBlock(manager, request, memory.stable?.records ?? [], reporter(session));
-        memory.recall = { executionId, request, text };
-      }
+      if (memory.recall?.executionId !== executionId || memory.recall.request !== request)
+        memory.recall = { executionId, request, text: await recall(request, session) };
       return memory.recall.text;
     },
   };

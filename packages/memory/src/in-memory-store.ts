@@ -12,7 +12,7 @@ const slot = (scope: MemoryScope, key: string) => `${scope} ${key}`;
 const newestFirst = (a: Entry, b: Entry) => b.record.updatedAt - a.record.updatedAt;
 const copyOf = ({ record }: Entry) => structuredClone(record);
 
-/** Lasts as long as the process. A search reads every record, so it suits thousands of them and no more. */
+/** A store that lasts as long as the process. A search reads every record, so it suits a few thousand. */
 export function inMemoryMemoryStore(): MemoryStore {
   const entries = new Map<string, Entry>();
   return {

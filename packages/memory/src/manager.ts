@@ -1,32 +1,43 @@
 import { checkOptionNames, errorMessage, type Logger, silentLogger } from '@reins/core';
 import { draftRecord, type MemoryInput, normalizeKey } from './draft.ts';
 import { inMemoryMemoryStore } from './in-memory-store.ts';
+import { withMarks } from './marks.ts';
 import { MEMORY_SCOPES, type MemoryQuery, type MemoryRecord, type MemoryScope, type MemoryStore } from './store.ts';
 import { queryTermsOf, termsOf } from './terms.ts';
 
+/** The stores that a manager uses. */
 export interface MemoryManagerOptions {
-  /** Default: a store in memory. */
+  /** The store for the project's records. Default: a store in memory. */
   project?: MemoryStore;
-  /** Without it, the project's store keeps the user's records too. */
+  /** The store for the user's records. Without it, the project's store keeps them too. */
   user?: MemoryStore;
+  /** The logger for faults that do not stop a save. */
   logger?: Logger;
 }
 
+/** What a read does when a store fails. */
 interface ReadOptions {
-  /** Given this, a store that fails is reported to it and passed over. Otherwise the read rejects. */
+  /** Takes the error of a store that fails, which is then passed over. Without it, the read rejects. */
   onFault?(message: string): void;
 }
 
-/** Any number of agents can share one. It never closes its stores. */
+/** The way to save, find and erase memories. Any number of agents can share one. It never closes its stores. */
 export interface MemoryManager {
-  /** Replaces any record with the same scope and key. A guard's refusal is a `ReinsError`, `invalid_memory`. */
+  /** Saves a record in place of any with the same scope and key. A refusal is the `ReinsError` `invalid_memory`. */
   save(input: MemoryInput): Promise<MemoryRecord>;
-  /** Newest first. */
+  /** Lists records, newest first. */
   list(query?: MemoryQuery & ReadOptions): Promise<MemoryRecord[]>;
-  /** Best first; 10 by default. */
-  search(text: string, options?: { limit?: number } & ReadOptions): Promise<MemoryRecord[]>;
+  /** Finds the records that share words with the text, best first. */
+  search(
+    text: string,
+    options?: {
+      /** The most records to return. Default: 10. */
+      limit?: number;
+    } & ReadOptions,
+  ): Promise<MemoryRecord[]>;
+  /** Gives one record, if it exists. */
   get(key: string, scope: MemoryScope): Promise<MemoryRecord | undefined>;
-  /** Says whether there was such a record. */
+  /** Erases one record, and says whether it existed. */
   delete(key: string, scope: MemoryScope): Promise<boolean>;
   /** Erases a scope's records, or all, and says how many. */
   clear(scope?: MemoryScope): Promise<number>;
@@ -42,9 +53,18 @@ function distinct(records: MemoryRecord[]): MemoryRecord[] {
   return records.filter((record) => !seen.has(slotOf(record)) && seen.add(slotOf(record)));
 }
 
+/**
+ * Makes a manager over one or two stores.
+ *
+ * @example
+ * const manager = createMemoryManager({ project: sqliteMemoryStore('.reins/memory.db') });
+ * await manager.save({ key: 'release_day', value: 'We deploy on Tuesdays.' });
+ */
 export function createMemoryManager(options: MemoryManagerOptions = {}): MemoryManager {
   checkOptionNames('createMemoryManager', options, ['project', 'user', 'logger']);
-  const { project = inMemoryMemoryStore(), user, logger = silentLogger } = options;
+  const { logger = silentLogger } = options;
+  const project = withMarks(options.project ?? inMemoryMemoryStore());
+  const user = options.user && (options.user === options.project ? project : withMarks(options.user));
   const storesFor = (scope?: MemoryScope) => (user && scope !== 'project' ? [project, user] : [project]);
   let lastSave = 0;
 
@@ -72,9 +92,9 @@ export function createMemoryManager(options: MemoryManagerOptions = {}): MemoryM
   }
 
   /** The project's store may hold an older value, from a time when there was no user store. */
-  async function dropStandIn({ keyNormalized: key, id }: MemoryRecord): Promise<void> {
-    const standIn = await project.get('user', key);
-    if (standIn && standIn.id !== id) await project.delete('user', [key]);
+  async function dropOlderCopy({ keyNormalized: key, id }: MemoryRecord): Promise<void> {
+    const copy = await project.get('user', key);
+    if (copy && copy.id !== id) await project.delete('user', [key]);
   }
 
   const manager: MemoryManager = {
@@ -86,7 +106,7 @@ export function createMemoryManager(options: MemoryManagerOptions = {}): MemoryM
         logger.info("There is no user memory store, so the project's keeps this record.");
       const store = record.scope === 'user' ? (user ?? project) : project;
       const saved = await store.upsert(record, termsOf(record.content));
-      if (store !== project) await dropStandIn(saved).catch((error) => logger.warn(errorMessage(error)));
+      if (store !== project) await dropOlderCopy(saved).catch((error) => logger.warn(errorMessage(error)));
       return saved;
     },
 

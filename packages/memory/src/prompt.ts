@@ -9,6 +9,7 @@ export interface Block {
   records: MemoryRecord[];
 }
 
+type Version = Pick<MemoryRecord, 'id' | 'updatedAt'>;
 type OnFault = (message: string) => void;
 
 const STABLE_LENGTH = 2000;
@@ -25,10 +26,11 @@ function shorten(text: string, length: number): string {
 }
 
 export function describeRecord(
-  { scope, type, keyNormalized, content }: MemoryRecord,
+  { scope, type, keyNormalized, content, untrusted }: MemoryRecord,
   valueLength = VALUE_LENGTH,
 ): string {
-  return `- ${keyNormalized} (${scope} ${type}): ${shorten(oneLine(content), valueLength)}`;
+  const origin = untrusted ? ', saved after reading outside text' : '';
+  return `- ${keyNormalized} (${scope} ${type}${origin}): ${shorten(oneLine(content), valueLength)}`;
 }
 
 function escapeMarkup(text: string): string {
@@ -63,17 +65,24 @@ export async function stableBlock(manager: MemoryManager, onFault: OnFault): Pro
   return fillBlock('memory-stable', STABLE_LENGTH, [...ofUser, ...standing, ...newest]);
 }
 
+/** What would be in the stable block, had it been saved before the session's block was made. */
+export function newerBlock(records: MemoryRecord[]): Block {
+  return fillBlock('memory-newer', STABLE_LENGTH, records);
+}
+
+export function isAmong(record: Version, shown: readonly Version[]): boolean {
+  return shown.some(({ id, updatedAt }) => id === record.id && updatedAt === record.updatedAt);
+}
+
 /** The records that overlap a request, but for those that `shown` already holds in their present form. */
 export async function recallBlock(
   manager: MemoryManager,
   request: string,
-  shown: MemoryRecord[],
+  shown: readonly Version[],
   onFault: OnFault,
 ): Promise<Block> {
   const hits = await manager.search(request, { limit: RECALLED_RECORDS + shown.length, onFault });
-  const recalled = hits
-    .filter((hit) => !shown.some(({ id, updatedAt }) => id === hit.id && updatedAt === hit.updatedAt))
-    .slice(0, RECALLED_RECORDS);
+  const recalled = hits.filter((hit) => !isAmong(hit, shown)).slice(0, RECALLED_RECORDS);
   // Fewer hits leave more room for each; a shorter cut is tried until all of them fit.
   for (let valueLength = RECALL_LENGTH; ; valueLength = Math.floor(valueLength * 0.8)) {
     const block = fillBlock('memory-context', RECALL_LENGTH, recalled, valueLength);

@@ -5,13 +5,18 @@ import { describeSqliteFault } from '@reins/node-kit';
 import { FORMAT, openRecords, type Records } from './sqlite-records.ts';
 import type { MemoryStore } from './store.ts';
 
+/** A memory store in a SQLite file. */
 export interface SqliteMemoryStore extends MemoryStore {
-  /** Rejects with a `ConfigError` if the file is corrupt, newer or foreign, or could not be made. It makes nothing. */
+  /**
+   * Checks the file without making it. It rejects with a `ConfigError` if the file is corrupt, newer or of another
+   * kind, or could not be made.
+   */
   check(): Promise<void>;
+  /** Closes the file. */
   close(): Promise<void>;
 }
 
-/** Records in one SQLite file, which several processes may share. The first save makes it. */
+/** Makes a store in one SQLite file, which several processes may share. The first save makes the file. */
 export function sqliteMemoryStore(path: string): SqliteMemoryStore {
   if (!path) throw new ConfigError('sqliteMemoryStore needs a path.');
   const file = path === ':memory:' ? path : resolve(path);

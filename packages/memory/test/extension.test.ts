@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { Agent, textOf } from '@reins/core';
+import { Agent, isReminder, textOf } from '@reins/core';
 import { scriptedClient } from '@reins/core/testing';
 import { createMemoryManager, inMemoryMemoryStore, memoryExtension } from '@reins/memory';
 import { expect, onTestFinished, test } from 'vitest';
@@ -20,6 +20,8 @@ function start(manager, script, options = {}) {
 }
 
 const calling = (name, args) => ({ calls: [{ name, arguments: args }] });
+/** The reminder that was stored since the user last spoke. */
+const reminderOf = ({ messages }) => (isReminder(messages.at(-1)) ? textOf(messages.at(-1).content) : undefined);
 const lastText = ({ messages }) => textOf(messages.at(-1).content);
 
 async function filled() {
@@ -42,9 +44,9 @@ test('an empty memory adds no prompt text, and a save neither asks nor changes t
   expect(await agent.run('Remember my editor')).toMatchObject({ status: 'completed', denials: [] });
   await agent.run('Which editor?');
   expect(requests.map(({ system }) => system)).toEqual(['', '', '']);
-  expect(requests[0].reminder).toBeUndefined();
+  expect(reminderOf(requests[0])).toBeUndefined();
   expect(lastText(requests[1])).toBe('Saved user_editor in user memory.');
-  expect(requests[2].reminder).toContain('user_editor (user note): Helix');
+  expect(reminderOf(requests[2])).toContain('user_editor (user note): Helix');
 
   const later = start(manager, ['Hello.']);
   await later.agent.run('Hi');
@@ -56,7 +58,7 @@ test('standing records are always shown, and the rest when they overlap the requ
   for (const input of ['When do we deploy?', '用什么数据库？', 'Thanks']) await agent.run(input);
   const keysIn = (text = '') => [...text.matchAll(/^- (\S+)/gm)].map(([, key]) => key);
   expect(keysIn(requests[0].system)).toEqual(['user_name', 'reviews', 'three', 'two', 'one']);
-  expect(requests.map(({ reminder }) => keysIn(reminder))).toEqual([['release_day'], ['存储'], []]);
+  expect(requests.map((request) => keysIn(reminderOf(request)))).toEqual([['release_day'], ['存储'], []]);
   expect(JSON.stringify((await agent.history()).messages)).not.toContain('Tuesdays');
 });
 
@@ -67,7 +69,7 @@ test('both blocks keep to their size, and no value can close one', async () => {
   const { agent, requests } = start(manager, ['ok']);
   await agent.run('topic');
   const stable = /<memory-stable>.*<\/memory-stable>/s.exec(requests[0].system)[0];
-  const recalled = /<memory-context>.*<\/memory-context>/s.exec(requests[0].reminder)[0];
+  const recalled = /<memory-context>.*<\/memory-context>/s.exec(reminderOf(requests[0]))[0];
   expect(stable.length).toBeLessThanOrEqual(2000);
   expect(recalled.length).toBeLessThanOrEqual(1200);
   expect(recalled.match(/^- /gm)).toHaveLength(5);
@@ -115,7 +117,7 @@ test("a sub-agent saves to its parent's memory, and is shown none of it", async 
   ];
   const { agent, requests } = start(manager, script, { tools: [delegate] });
   await agent.run('Go');
-  expect(`${requests[1].system} ${requests[1].reminder}`).not.toContain('<memory-');
+  expect(`${requests[1].system} ${reminderOf(requests[1])}`).not.toContain('<memory-');
   expect(await manager.get('found', 'project')).toMatchObject({ content: 'By the child.' });
 });
 
