@@ -5,12 +5,13 @@ import { ConfigError, type Extension, type ExtensionSession, errorMessage, Reins
 import { ensureStateDirectory } from '@reins/node-kit';
 import { appendText, openForAppend, pruneJsonlFiles } from './state-files.ts';
 
+/** Where the ledger is kept, and for how long. */
 export interface LedgerOptions {
-  /** Gets one `<executionId>.jsonl` for each run. Any number of agents and processes can share it. */
+  /** The folder that gets one `<executionId>.jsonl` for each run. Agents and processes can share it. */
   directory: string;
-  /** Default 30. */
+  /** The age in days at which a file is removed. Default: 30. */
   maxAgeDays?: number;
-  /** Default 1,000. */
+  /** The number of files that are kept. Default: 1,000. */
   maxFiles?: number;
 }
 
@@ -19,7 +20,12 @@ const LEDGER_VERSION = 1;
 const MOST_BACKLOGS = 1000;
 const HOUR_MS = 3_600_000;
 
-/** A metadata-only record of each execution. While it cannot be written, no write tool runs. */
+/**
+ * An extension that keeps the metadata of each run in a file. While it cannot write that file, no write runs.
+ *
+ * @example
+ * new Agent({ llmClient, extensions: [ledgerExtension({ directory: '.reins/executions' })] });
+ */
 export function ledgerExtension({ directory: given, maxAgeDays = 30, maxFiles = 1000 }: LedgerOptions): Extension {
   if (!given) throw new ConfigError('The ledger needs a directory.');
   if (!(maxAgeDays > 0 && maxFiles >= 1))
@@ -45,7 +51,7 @@ export function ledgerExtension({ directory: given, maxAgeDays = 30, maxFiles = 
     }
   }
 
-  function tidy({ logger }: ExtensionSession): void {
+  function pruneIfDue({ logger }: ExtensionSession): void {
     if (Date.now() - prunedAt < HOUR_MS) return;
     prunedAt = Date.now();
     const work = async () => {
@@ -67,7 +73,7 @@ export function ledgerExtension({ directory: given, maxAgeDays = 30, maxFiles = 
       const wasFailing = unwritten.has(executionId);
       try {
         append(executionId, session.sessionId, begins ? { ...metadata, mode: session.permissionMode } : metadata);
-        if (begins) tidy(session);
+        if (begins) pruneIfDue(session);
       } catch (error) {
         if (!wasFailing)
           session.logger.warn('The ledger cannot be written.', { executionId, error: errorMessage(error) });

@@ -8,23 +8,29 @@ import { appendText } from './state-files.ts';
 const LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 type Level = (typeof LEVELS)[number];
 
+/** The settings of a log file. */
 export interface FileLoggerOptions {
+  /** The path of the file. */
   path: string;
-  /** Default `info`. */
+  /** The lowest level that is written. Default: `info`. */
   level?: Level;
   /** The size at which the file becomes `<path>.1`. Default 10 MB. */
   maxBytes?: number;
 }
 
+/** A logger that writes to a file. */
 export interface FileLogger extends Logger {
-  /** Every line is already on disk. Later ones are dropped. */
+  /** Stops the logging. Every earlier line is already in the file. */
   close(): void;
 }
 
 const LOG_VERSION = 1;
 const BACKUPS = 5;
 
-/** Redacted JSON lines in a private file that rotates. It never throws: a line that cannot be written is lost. */
+/**
+ * Makes a logger that writes redacted JSON lines to a private file, and rotates it. It never throws, so a line that
+ * cannot be written is lost.
+ */
 export function fileLogger({ path: given, level = 'info', maxBytes = 10_000_000 }: FileLoggerOptions): FileLogger {
   if (!given) throw new ConfigError('fileLogger needs a path.');
   if (!LEVELS.includes(level)) throw new ConfigError(`"${level}" is not a log level: use ${LEVELS.join(', ')}.`);
@@ -79,12 +85,18 @@ function rotate(path: string): void {
 
 const WARNINGS: ReadonlySet<string> = new Set(['model_call_retried', 'model_call_failed', 'error']);
 
+/** What is logged beside the events. */
 export interface LogOptions {
-  /** Also logs each model request in full, at `debug` level. */
+  /** Whether each model request is also logged in full, at `debug` level. */
   requests?: boolean;
 }
 
-/** Writes each event's metadata to the agent's logger. */
+/**
+ * An extension that writes each event's metadata to the agent's logger.
+ *
+ * @example
+ * new Agent({ llmClient, logger: fileLogger({ path: '.reins/reins.log' }), extensions: [logExtension()] });
+ */
 export function logExtension({ requests = false }: LogOptions = {}): Extension {
   const logRequest: Extension['beforeModelCall'] = ({ executionId, model, system, tools, messages }, { logger }) =>
     logger.debug('model_request', { executionId, model, system, tools, messages });

@@ -8,17 +8,27 @@ import {
   toMetadata,
 } from '@reins/core';
 
+/** Where spans are sent. */
 export interface OtelOptions {
   /**
    * An OpenTelemetry `Tracer`; by default the global provider's. It is typed by its shape, so that these
    * declarations compile without the optional peer.
    */
-  tracer?: { startSpan(name: string): unknown };
+  tracer?: {
+    /** Starts a span. */
+    startSpan(name: string): unknown;
+  };
 }
 
 type Api = Pick<typeof Otel, 'context' | 'trace' | 'SpanKind' | 'SpanStatusCode'>;
 
-/** Spans by the GenAI semantic conventions, made of metadata alone, under the span that is active at `run()`. */
+/**
+ * An extension that makes OpenTelemetry spans by the GenAI conventions. They hold only metadata, and are children of
+ * the span that is active when a run starts.
+ *
+ * @example
+ * new Agent({ llmClient, extensions: [otelExtension()] });
+ */
 export function otelExtension({ tracer }: OtelOptions = {}): Extension {
   const trees = new WeakMap<ExtensionSession, SpanTree>();
   return {
@@ -46,7 +56,8 @@ class SpanTree {
   readonly #sessionId: string;
   /** By conversation. */
   readonly #agents = new Map<string, Otel.Span>();
-  readonly #chats = new Map<string, Otel.Span>();
+  /** Tools that run in parallel can each make a model call, so a conversation can have several open. */
+  readonly #chats = new Set<{ span: Otel.Span; conversation: string; time: number }>();
   /** By call. */
   readonly #tools = new Map<string, { span: Otel.Span; conversation: string }>();
 
@@ -78,25 +89,25 @@ class SpanTree {
       case 'model_call_started': {
         const model = { 'gen_ai.provider.name': event.provider, 'gen_ai.request.model': event.model };
         agent?.setAttributes(model);
-        this.#chats.get(conversation)?.end();
-        this.#chats.set(
-          conversation,
-          this.#start(event, 'chat', event.model, agent, { ...model, 'reins.purpose': event.purpose }),
-        );
+        const span = this.#start(event, 'chat', event.model, agent, { ...model, 'reins.purpose': event.purpose });
+        this.#chats.add({ span, conversation, time: event.time });
         break;
       }
       case 'model_call_retried':
-        this.#chats.get(conversation)?.addEvent('reins.retry', detailsOf(event));
+        this.#chatsOf(conversation).at(-1)?.span.addEvent('reins.retry', detailsOf(event));
         break;
       case 'model_call_completed':
-        this.#end(take(this.#chats, conversation), undefined, {
+        this.#end(this.#takeChat(conversation, event), undefined, {
+          'gen_ai.response.model': event.model,
+          ...(event.provider && { 'gen_ai.provider.name': event.provider }),
+          'reins.cost_usd': event.usage?.costUsd ?? undefined,
           'gen_ai.response.finish_reasons': [event.finish],
           'gen_ai.response.time_to_first_chunk': event.firstTokenMs && event.firstTokenMs / 1000,
           ...tokenAttributes(event.usage),
         });
         break;
       case 'model_call_failed':
-        this.#end(take(this.#chats, conversation), event.code, {});
+        this.#end(this.#takeChat(conversation, event), event.code, {});
         break;
       case 'tool_start': {
         const span = this.#start(event, 'execute_tool', event.name, agent, {
@@ -139,6 +150,18 @@ class SpanTree {
     return this.#tracer.startSpan(`${operation} ${subject}`.trim(), options, within);
   }
 
+  #chatsOf(conversation: string) {
+    return [...this.#chats].filter((chat) => chat.conversation === conversation);
+  }
+
+  /** A model call has no id, so it is known by the time at which it began. */
+  #takeChat(conversation: string, ended: { time: number; durationMs: number }): Otel.Span | undefined {
+    const gap = ({ time }: { time: number }) => Math.abs(ended.time - ended.durationMs - time);
+    const [chat] = this.#chatsOf(conversation).sort((left, right) => gap(left) - gap(right));
+    if (chat) this.#chats.delete(chat);
+    return chat?.span;
+  }
+
   #end(span: Otel.Span | undefined, error: string | undefined, attributes: Otel.Attributes): void {
     if (error) span?.setAttribute('error.type', error).setStatus({ code: this.#api.SpanStatusCode.ERROR });
     span?.setAttributes(attributes).end();
@@ -152,11 +175,15 @@ class SpanTree {
     for (const [callId, call] of this.#tools) {
       if (call.conversation === conversation) take(this.#tools, callId)?.span.end();
     }
-    take(this.#chats, conversation)?.end();
+    for (const chat of this.#chatsOf(conversation)) {
+      this.#chats.delete(chat);
+      chat.span.end();
+    }
     const error = status === 'failed' || status === 'interrupted' ? reason : undefined;
     this.#end(take(this.#agents, conversation), error, {
       'reins.status': status,
       'reins.reason': reason,
+      'reins.cost_usd': usage.costUsd ?? undefined,
       ...tokenAttributes(usage.complete ? usage : undefined),
     });
   }
@@ -178,6 +205,6 @@ function tokenAttributes(usage: Partial<TokenCounts> = {}): Otel.Attributes {
     'gen_ai.usage.output_tokens': usage.outputTokens,
     'gen_ai.usage.reasoning.output_tokens': usage.reasoningTokens,
     'gen_ai.usage.cache_read.input_tokens': usage.cacheReadTokens,
-    'gen_ai.usage.cache_creation.input_tokens': usage.cacheWriteTokens,
+    'gen_ai.usage.cache_write.input_tokens': usage.cacheWriteTokens,
   };
 }

@@ -34,23 +34,16 @@ async function record(
 }
 
 describe('the version 1 fixture: a lookup, then an approved refund of 900', () => {
-  test('passes under the same policy, with no tool, model, person or store touched', async () => {
+  test('passes under the same policy, with no tool, person or store touched', async () => {
     const { tools, lookup, refund } = shop();
     const untouched = {
-      llmClient: { generate: vi.fn() },
       transport: { confirmTool: vi.fn() },
       sessionStore: inMemorySessionStore(),
     };
     refund.preview = vi.fn();
     const report = await checkReplay(FIXTURE, policy({ tools, ...untouched }));
     expect(report).toMatchObject({ ok: true, differences: [], turns: 1, calls: 2 });
-    for (const spy of [
-      lookup.execute,
-      refund.execute,
-      refund.preview,
-      untouched.llmClient.generate,
-      untouched.transport.confirmTool,
-    ]) {
+    for (const spy of [lookup.execute, refund.execute, refund.preview, untouched.transport.confirmTool]) {
       expect(spy).not.toHaveBeenCalled();
     }
     expect(await untouched.sessionStore.list()).toEqual([]);

@@ -12,33 +12,52 @@ import { type ReplayRecord, readRecording } from './format.ts';
 import { Player } from './player.ts';
 import { toScript } from './script.ts';
 
-/** Today's agent: its options, or a function that builds it on the client and transport that it is given. */
+/**
+ * The agent to check: its options without `llmClient`, or a function that builds it on the client and transport that
+ * it is given.
+ */
 export type ReplaySubject =
-  Partial<AgentOptions> | ((parts: { llmClient: LlmClient; transport: Transport }) => Awaitable<Agent>);
+  | Partial<Omit<AgentOptions, 'llmClient'>>
+  | ((parts: { llmClient: LlmClient; transport: Transport }) => Awaitable<Agent>);
 
+/** What a check leaves out. */
 export interface ReplayCheckOptions {
-  /** Kinds of difference to pass over, such as `['prompt', 'tools']` to try a policy alone. */
+  /** The kinds of difference to pass over, such as `['prompt', 'tools']` to try a policy alone. */
   ignore?: readonly ReplayDifference['kind'][];
 }
 
+/** What a check of a recording found. */
 export interface ReplayReport {
+  /** Whether there is no difference. */
   ok: boolean;
   /** The first of `differences`. */
   difference: ReplayDifference | undefined;
-  /** In the order of the recording, except that those of the kind `tools` come last. */
+  /** Every difference, in the order of the recording. Those of the kind `tools` come last. */
   differences: ReplayDifference[];
+  /** The number of turns that were played. */
   turns: number;
+  /** The number of calls that were checked. */
   calls: number;
-  /** For people: the verdict, and the first difference. */
+  /** The verdict and the first difference, in words for a person. */
   summary: string;
 }
 
-/** Plays a recording through today's instructions, tools and rules. No model is called, and no tool runs. */
+/**
+ * Plays a recording through today's instructions, tools and rules. No model is called, and no tool runs.
+ *
+ * @example
+ * const { ok, summary } = await checkReplay('refunds.jsonl', { instructions, tools, authorize });
+ */
 export async function checkReplay(
   file: string,
   subject: ReplaySubject,
   { ignore = [] }: ReplayCheckOptions = {},
 ): Promise<ReplayReport> {
+  if (typeof subject !== 'function' && Reflect.get(subject, 'llmClient') != null) {
+    throw new ConfigError(
+      'checkReplay never calls a model, so it cannot try the llmClient that it was given. Leave llmClient out.',
+    );
+  }
   const { header, records } = await readRecording(file);
   if (!records.some(({ type }) => type === 'model_call_completed' || type === 'permission_decision')) {
     throw new ConfigError(`The recording ${file} holds no reply of a model, so there is nothing to check.`);
@@ -70,7 +89,7 @@ export async function checkReplay(
   return { ok: !difference, difference, differences, turns: turns.length, calls: player.callsChecked, summary };
 }
 
-/** `checkReplay` for a test: it rejects with the first difference. */
+/** Runs `checkReplay` for a test, and rejects with the first difference. */
 export async function assertReplay(file: string, subject: ReplaySubject, options?: ReplayCheckOptions): Promise<void> {
   const { ok, summary } = await checkReplay(file, subject, options);
   if (!ok) throw new ReinsError('replay_differs', `${file}: ${summary}`);

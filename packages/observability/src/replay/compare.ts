@@ -1,19 +1,22 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asRecorded, type Prompt } from './format.ts';
-import type { Fate, RecordedCall } from './script.ts';
+import type { CallProgress, RecordedCall } from './script.ts';
 import { excerpt } from './timeline.ts';
 
+/** One place where today's agent departs from a recording. */
 export interface ReplayDifference {
   /**
-   * `permission`: the gate says something else. `schema`: a call no longer fits its tool, or fits at last.
-   * `prompt`: the instructions changed. `tools`: what the model is offered changed. `ending`: the turn stops elsewhere.
+   * What differs. `permission`: the gate says something else. `schema`: a call no longer fits its tool, or now fits.
+   * `prompt`: the instructions changed. `tools`: the model is offered other tools. `ending`: the turn stops elsewhere.
    */
   kind: 'permission' | 'schema' | 'prompt' | 'tools' | 'ending';
+  /** The difference, in words for a person. */
   message: string;
-  /** From 1. */
+  /** The number of the turn, from 1. */
   turn: number;
   /** The `seq` of the recorded event. */
   seq: number;
+  /** The tool that it concerns, if any. */
   tool?: string;
 }
 
@@ -22,7 +25,7 @@ export type Finding = Omit<ReplayDifference, 'turn' | 'seq'>;
 const VERDICTS = { allow: 'allowed', ask: 'put to a person', deny: 'denied' };
 const EXCERPT_LEAD = 40;
 
-export function compareCall(recorded: RecordedCall, today: Fate): Finding | undefined {
+export function compareCall(recorded: RecordedCall, today: CallProgress): Finding | undefined {
   const call = `${excerpt(recorded.name)} ${excerpt(JSON.stringify(recorded.arguments))}`;
   const found = (kind: Finding['kind'], message: string) => ({
     kind,
@@ -46,8 +49,16 @@ export function compareCall(recorded: RecordedCall, today: Fate): Finding | unde
   const askedForUnknownWrite = recorded.verdict.source === 'unknown_write';
   const was = recorded.vetoed ? 'deny' : recorded.verdict.outcome;
   const now = today.vetoed || (recorded.started && today.outcome === 'denied') ? 'deny' : today.verdict.outcome;
+  const [needed, needs] = [describeNeeds(recorded), describeNeeds(today)];
+  if (was === 'ask' && now === 'ask' && needed !== needs && !askedForUnknownWrite)
+    return found('permission', `needed the approval of ${needed}, and now needs that of ${needs}.`);
   if (now === was || (askedForUnknownWrite && now === 'allow')) return undefined;
   return found('permission', `was ${VERDICTS[was]}, and is now ${VERDICTS[now]}: ${excerpt(today.reason ?? '')}`);
+}
+
+function describeNeeds({ needs = [] }: CallProgress): string {
+  const parts = needs.map(({ role, count }) => `${count} ${role ? `with the role ${excerpt(role)}` : 'with any role'}`);
+  return parts.sort().join(' and ') || 'anybody';
 }
 
 export function comparePrompts(recorded: Prompt, given: Prompt): Finding[] {

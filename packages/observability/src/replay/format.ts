@@ -17,8 +17,17 @@ export interface Prompt {
   tools: readonly ToolSpec[];
 }
 
-/** An event, or one of two facts that no event carries. A `prompt` holds until the next one. */
-export type ReplayBody = AgentEvent | ({ type: 'prompt' } & Prompt) | { type: 'clear' };
+/** What no event carries. A reader passes over a type that it does not know. */
+export type ReplayFact =
+  /** It holds until the next one. */
+  | ({ type: 'prompt' } & Prompt)
+  | { type: 'clear' }
+  /** One person's answer to a call that needs several. */
+  | { type: 'answer'; callId: string; name: string; approve: boolean; by?: string }
+  /** The other untrusted tools whose text a call's result holds, as when a saved output is read back. */
+  | { type: 'untrusted'; callId: string; names: readonly string[] };
+
+export type ReplayBody = AgentEvent | ReplayFact;
 export type ReplayRecord = ReplayBody & { seq: number; at: string; parentCallId?: string };
 
 export interface Recording {
@@ -38,6 +47,8 @@ export function asRecorded<Value extends object>(value: Value): Value {
 /** What the readers rely on. Records of other types pass unchecked. */
 const REQUIRED_FIELDS: Record<string, Record<string, 'string' | 'object'>> = {
   prompt: { system: 'string', tools: 'object' },
+  answer: { name: 'string' },
+  untrusted: { callId: 'string', names: 'object' },
   turn_begin: { input: 'object' },
   turn_end: { status: 'string', reason: 'string', usage: 'object' },
   model_call_completed: { message: 'object' },

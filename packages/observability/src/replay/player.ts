@@ -2,24 +2,37 @@ import {
   type Agent,
   type AgentEvent,
   ConfigError,
+  type DetailedDecision,
   type LlmClient,
   type LlmReply,
   type LlmRequest,
   ModelError,
+  type PendingApproval,
+  type RunResult,
   type ToolContext,
   ToolError,
   type Transport,
 } from '@reins/core';
 import { compareCall, comparePrompts, type Finding, type ReplayDifference } from './compare.ts';
 import type { Prompt } from './format.ts';
-import { type Conversation, type Fate, noteFate, type RecordedCall, type Step, type Turn } from './script.ts';
+import {
+  applyCallEvent,
+  type CallProgress,
+  type Conversation,
+  type RecordedCall,
+  type Step,
+  type Turn,
+} from './script.ts';
 
 const MAIN = 'replay';
+const MOST_APPROVERS = 100;
 const SUMMARY: LlmReply = {
   content: [{ type: 'text', text: 'The earlier part of a recorded conversation.' }],
   finish: 'stop',
   usage: { inputTokens: 0, outputTokens: 0 },
 };
+
+type Asked = Pick<PendingApproval, 'callId' | 'needs' | 'notRequester'>;
 
 /** Where one conversation has got to. */
 interface Cursor {
@@ -34,10 +47,7 @@ export class Player {
   readonly llmClient = this.#clientFor(MAIN);
   readonly transport: Transport = {
     emit: (event) => this.#observe(event),
-    confirmTool: ({ callId }) => {
-      const recorded = this.#played.get(callId)?.recorded;
-      return recorded?.answer ?? recorded?.started ?? false;
-    },
+    confirmTool: (request) => this.#answer(request),
     onMaxIterations: () => ({
       action: this.#isExtended && this.#cursors.get(MAIN)?.remaining.length ? 'continue' : 'stop',
     }),
@@ -48,8 +58,10 @@ export class Player {
   /** By recorded id. */
   readonly #recorded = new Map<string, RecordedCall>();
   /** By today's id. */
-  readonly #played = new Map<string, { recorded: RecordedCall; today: Fate }>();
+  readonly #played = new Map<string, { recorded: RecordedCall; today: CallProgress; answers: number }>();
   readonly #comparedPrompts = new Set<Prompt>();
+  /** The host's call that is being played, until its first event gives today's id. */
+  #hostCall: RecordedCall | undefined;
   #agent: Agent | undefined;
   #turnNumber = 0;
   #isExtended = false;
@@ -69,7 +81,7 @@ export class Player {
     if (turn.before.cleared) await agent.clear();
     this.#switchMode(turn.before.mode);
     const cursor = this.#open(MAIN, turn);
-    const result = await agent.run(turn.input.length > 0 ? turn.input : 'Go on.', { context: turn.context });
+    const result = await this.#withAllAnswers(await this.#begin(turn, cursor));
     if (!this.#heardEvents)
       throw new ConfigError('The agent to check must be built with the transport that it is given.');
 
@@ -79,11 +91,45 @@ export class Player {
     }
     this.#played.clear();
     const [unplayed] = cursor.remaining;
-    if (unplayed || (turn.ending?.reason === 'completed' && result.status !== 'completed')) {
+    if (unplayed || (!turn.isHostCall && turn.ending?.reason === 'completed' && result.status !== 'completed')) {
       const message =
         `The turn now ends ${unplayed ? 'early ' : ''}with ${result.reason}. ${result.error ?? ''}`.trim();
       this.#note(unplayed?.seq ?? turn.ending?.seq ?? 0, { kind: 'ending', message });
     }
+  }
+
+  #begin({ isHostCall, calls: [call], input, context }: Turn, cursor: Cursor): Promise<RunResult> {
+    const agent = this.#agent as Agent;
+    if (!isHostCall || !call) return agent.run(input.length > 0 ? input : 'Go on.', { context });
+    this.#hostCall = call;
+    cursor.remaining = [];
+    return agent.callTool(call.name, call.arguments, { context }).finally(() => {
+      this.#hostCall = undefined;
+    });
+  }
+
+  /** A call that needs several people suspends its turn after each answer. */
+  async #withAllAnswers(first: RunResult): Promise<RunResult> {
+    let result = first;
+    for (let round = 0; result.status === 'suspended' && result.pendingApprovals.length; round++) {
+      const answer = (approval: Asked) => (round < MOST_APPROVERS ? this.#answer(approval) : false);
+      const decisions = Object.fromEntries(result.pendingApprovals.map((one) => [one.callId, answer(one)]));
+      result = await (this.#agent as Agent).resume({ decisions });
+      if (round > MOST_APPROVERS) break;
+    }
+    return result;
+  }
+
+  /** The recorded answer. Where today's rules want particular people, stand-ins with those roles give it. */
+  #answer({ callId, needs = [], notRequester }: Asked): DetailedDecision {
+    const played = this.#played.get(callId);
+    const recorded = played?.recorded.answer ?? { approve: played?.recorded.started ?? false };
+    if (!played || (!needs.length && !notRequester)) return recorded;
+    played.answers++;
+    const roles = needs.flatMap(({ role }) => role ?? []);
+    // An edit voids the answers before it, so only the first stand-in makes it.
+    const edit = played.answers === 1 ? recorded.arguments : undefined;
+    return { approve: recorded.approve, by: `stand-in ${played.answers}`, roles, arguments: edit };
   }
 
   #open(model: string, conversation: Conversation): Cursor {
@@ -98,6 +144,8 @@ export class Player {
       provider: 'replay',
       model,
       origin: MAIN,
+      // A cost limit needs a price. The recorded costs count in its place.
+      price: { input: 0, output: 0 },
       derive: (settings) => this.#clientFor(settings.model ?? model),
       generate: async (request) => this.#reply(model, request),
     };
@@ -114,7 +162,7 @@ export class Player {
       for (const finding of comparePrompts(step.prompt, request)) this.#note(step.seq, finding);
     }
     // A turn that went on after an answer was steered.
-    const isAnswer = step.reply.content.every((part) => part.type !== 'tool_call');
+    const isAnswer = step.reply.finish !== 'pause' && step.reply.content.every((part) => part.type !== 'tool_call');
     if (model === MAIN && isAnswer && cursor.remaining.length > 0) this.#agent?.steer('Go on.');
     return step.reply;
   }
@@ -130,25 +178,28 @@ export class Player {
       case 'model_call_completed':
         for (const part of event.message.content) {
           const recorded = part.type === 'tool_call' && this.#recorded.get(part.providerId ?? '');
-          if (recorded) this.#played.set(part.id, { recorded, today: {} });
+          if (recorded) this.#played.set(part.id, { recorded, today: {}, answers: 0 });
         }
         break;
       case 'permission_decision':
       case 'tool_start':
       case 'tool_complete': {
+        if (this.#hostCall) this.#played.set(event.callId, { recorded: this.#hostCall, today: {}, answers: 0 });
+        this.#hostCall = undefined;
         const played = this.#played.get(event.callId);
-        if (played) noteFate(played.today, event);
+        if (played) applyCallEvent(played.today, event);
         if (event.type === 'tool_complete') this.#switchMode(played?.recorded.modeAfter);
       }
     }
   }
 
-  async #execute({ callId, spawn }: ToolContext): Promise<string> {
-    const recorded = this.#played.get(callId)?.recorded;
+  async #execute(context: ToolContext): Promise<string> {
+    const recorded = this.#played.get(context.callId)?.recorded;
+    if (recorded?.untrusted) context.markUntrusted(recorded.untrusted);
     if (recorded?.child?.steps.length) {
       const { name, steps } = recorded.child;
       const cursor = this.#open(recorded.id, recorded.child);
-      const { reason } = await spawn({
+      const { reason } = await context.spawn({
         name,
         input: 'A recorded task.',
         model: recorded.id,

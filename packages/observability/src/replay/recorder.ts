@@ -14,6 +14,7 @@ import { listJsonlFiles, pruneJsonlFiles } from '../state-files.ts';
 import { replayTimeline } from './timeline.ts';
 import { RecordingWriter } from './writer.ts';
 
+/** The settings of recordings. */
 export interface ReplayConfig {
   /** Whether a recording may be started. Default false. */
   enabled?: boolean;
@@ -21,34 +22,45 @@ export interface ReplayConfig {
   maxInstances?: number;
 }
 
+/** Where a recorder writes, and whether it may. */
 export interface ReplayRecorderOptions {
-  /** Recordings go to `.reins/replays` under it. */
+  /** The project's folder. Recordings go to `.reins/replays` under it. */
   root: string;
+  /** The settings. Without them, no recording can be started. */
   config?: ReplayConfig | null;
-  /** Hears of a failure before the agent has loaded. After that, the agent's own logger does. */
+  /** The logger for a failure before the agent has loaded. After that, the agent's own logger is used. */
   logger?: Logger;
 }
 
-/** It serves one agent. */
+/** An extension that records the conversation of one agent. */
 export interface ReplayRecorder extends Extension {
   /**
-   * The recording's path; the same one while it lasts. `null` when replay is not enabled or the file cannot be made.
-   * `sessionId` names the file when the agent has not loaded yet.
+   * Starts a recording, or goes on with the present one, and gives its path. It gives `null` when replay is not
+   * enabled or the file cannot be made. `sessionId` names the file when the agent has not loaded yet.
    */
   startRecording(sessionId?: string): string | null;
+  /** Ends the recording, if there is one. */
   stopRecording(): void;
-  /** Starts nothing. Disabling replay ends a recording. */
+  /** Replaces the settings. It starts no recording, and disabling replay ends one. */
   configure(config: ReplayConfig | null | undefined): void;
 }
 
 const USAGE = 'start | stop | list | show [NUMBER | FILE]';
 
+/**
+ * Makes a recorder for one agent.
+ *
+ * @example
+ * const recorder = createReplayRecorder({ root, config: { enabled: true } });
+ * const agent = new Agent({ llmClient, extensions: [recorder] });
+ * const file = recorder.startRecording(agent.sessionId);
+ */
 export function createReplayRecorder({ root, config, logger = silentLogger }: ReplayRecorderOptions): ReplayRecorder {
   const directory = resolve(root, '.reins', 'replays');
   let settings = checkConfig(config);
   let session: ExtensionSession | undefined;
   let writer: RecordingWriter | undefined;
-  let tidying: Promise<void> | undefined;
+  let pruning: Promise<void> | undefined;
   const warn = (message: string, error: unknown) =>
     (session?.logger ?? logger).warn(message, { error: errorMessage(error) });
 
@@ -70,7 +82,7 @@ export function createReplayRecorder({ root, config, logger = silentLogger }: Re
       const instance = `${Date.now().toString(36)}${randomBytes(2).toString('hex')}`;
       const path = join(directory, `${sessionId.replace(/[^\w-]/g, '_').slice(0, 100)}.${instance}.jsonl`);
       writer = new RecordingWriter(path, sessionId, resolve(root));
-      tidying = pruneJsonlFiles(directory, settings.maxInstances).catch((error) =>
+      pruning = pruneJsonlFiles(directory, settings.maxInstances).catch((error) =>
         warn('Old recordings could not be removed.', error),
       );
     });
@@ -94,7 +106,7 @@ export function createReplayRecorder({ root, config, logger = silentLogger }: Re
       stopRecording();
       return path ? `Stopped. The recording is ${path}` : 'Nothing is being recorded.';
     }
-    await tidying;
+    await pruning;
     if (verb === 'show') return show(directory, args.trim().slice(verb.length).trim());
     if (verb === 'list' || verb === '') return list(directory, writer?.path);
     return `Use /replay ${USAGE}.`;
@@ -124,11 +136,24 @@ export function createReplayRecorder({ root, config, logger = silentLogger }: Re
     beforeModelCall(call, { isChild }) {
       if (!isChild && call.purpose === 'reply') attempt(() => writer?.prompt(call));
     },
+    afterExecute({ callId, name }, { untrusted = [] }) {
+      // Whether the tool itself is untrusted is for the tools of the day of the check to say.
+      const names = untrusted.filter((other) => other !== name);
+      if (names.length) attempt(() => writer?.fact({ type: 'untrusted', callId, names }));
+      return undefined;
+    },
+    onActivity(activity) {
+      for (const fact of activity) {
+        if (fact.type !== 'approval.answered' || !fact.approval.needs.length) continue;
+        const [{ callId, name }, { approve, by }] = [fact.approval, fact.answer];
+        attempt(() => writer?.fact({ type: 'answer', callId, name, approve, by }));
+      }
+    },
     onEvent: (event) => attempt(() => writer?.event(event)),
     onClear: () => attempt(() => writer?.clear()),
     close() {
       stopRecording();
-      return tidying;
+      return pruning;
     },
   };
 }

@@ -6,6 +6,7 @@ import {
   type Json,
   type JsonObject,
   type LlmReply,
+  type Need,
   type PermissionMode,
   type ReplyPart,
   type ToolOutcome,
@@ -14,9 +15,11 @@ import {
 import type { Prompt, ReplayRecord } from './format.ts';
 
 /** What became of a call: in the recording, or today. */
-export interface Fate {
+export interface CallProgress {
   /** The gate's first word on it. There is none for a call that could not be read. */
   verdict?: { outcome: 'allow' | 'ask' | 'deny'; source: string };
+  /** Whose approval the gate first asked for. */
+  needs?: readonly Need[];
   /** The gate's latest. */
   reason?: string;
   /** Denied at any point by anything but a person. */
@@ -26,7 +29,7 @@ export interface Fate {
   result?: string;
 }
 
-export interface RecordedCall extends Fate {
+export interface RecordedCall extends CallProgress {
   id: string;
   seq: number;
   name: string;
@@ -34,6 +37,7 @@ export interface RecordedCall extends Fate {
   /** Its arguments as the person was shown them, with the schema's defaults. */
   shown?: JsonObject;
   answer?: DetailedDecision;
+  untrusted?: readonly string[];
   child?: Conversation;
   /** Where the mode was switched before this call was over. */
   modeAfter?: PermissionMode;
@@ -57,6 +61,8 @@ export interface Conversation {
 export interface Turn extends Conversation {
   input: ContentPart[];
   context?: Json;
+  /** The host made its one call, with `callTool` or `undo`, and the model took no part. */
+  isHostCall: boolean;
   before: { cleared?: boolean; mode?: PermissionMode };
   /** It was given a fresh budget of iterations, at the cap or by a resume. */
   extended?: boolean;
@@ -65,10 +71,11 @@ export interface Turn extends Conversation {
 
 type CallEvent = Extract<AgentEvent, { type: 'permission_decision' | 'tool_start' | 'tool_complete' }>;
 
-export function noteFate(fate: Fate, event: CallEvent): void {
+export function applyCallEvent(fate: CallProgress, event: CallEvent): void {
   if (event.type === 'permission_decision') {
     fate.verdict ??= { outcome: event.source === 'approval' ? 'ask' : event.outcome, source: event.source };
     fate.reason = event.reason;
+    fate.needs ??= event.needs;
     fate.vetoed ||= event.outcome === 'deny' && event.source !== 'approval';
   } else if (event.type === 'tool_start') {
     fate.started = true;
@@ -126,9 +133,22 @@ export function toScript(records: readonly ReplayRecord[]): Turn[] {
           turn.extended = true;
           break;
         }
-        turns.push({ name: 'main', input: record.input, context: record.context, before, steps: [], calls: [] });
+        turns.push({
+          name: 'main',
+          input: record.input,
+          context: record.context,
+          isHostCall: !record.resumed && !record.input.length,
+          before,
+          steps: [],
+          calls: [],
+        });
         before = {};
         break;
+      case 'untrusted': {
+        const call = calls.get(record.callId);
+        if (call) call.untrusted = record.names;
+        break;
+      }
       case 'iterations_extended':
         if (turn) turn.extended = true;
         break;
@@ -162,7 +182,7 @@ export function toScript(records: readonly ReplayRecord[]): Turn[] {
       case 'tool_start':
       case 'tool_complete': {
         if (conversation && record.type !== 'tool_complete' && !calls.has(record.callId)) {
-          // A resumed turn: the reply that made this call came before the recording.
+          // The host's own call, or a resumed turn whose reply came before the recording.
           const part = {
             type: 'tool_call',
             id: record.callId,
@@ -173,7 +193,10 @@ export function toScript(records: readonly ReplayRecord[]): Turn[] {
         }
         const call = calls.get(record.callId);
         if (!call) break;
-        noteFate(call, record);
+        applyCallEvent(call, record);
+        // With tool search, the reply names `call_tool`, and the gate names the real tool.
+        if (record.type !== 'tool_complete' && record.name !== call.name)
+          Object.assign(call, { name: record.name, arguments: record.arguments });
         if (record.type === 'permission_decision' && record.outcome === 'ask') call.shown = record.arguments;
         if (record.type === 'permission_decision' && record.source === 'approval') call.answer = answerOf(call, record);
       }

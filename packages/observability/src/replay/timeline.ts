@@ -29,9 +29,10 @@ export async function replayTimeline(file: string): Promise<string> {
 function describe(record: ReplayRecord): [label: string, text: string][] {
   switch (record.type) {
     case 'turn_begin':
-      return [record.resumed ? ['resume', ''] : ['user', textOf(record.input)]];
+      if (record.resumed) return [['resume', '']];
+      return [record.input.length ? ['user', textOf(record.input)] : ['host', 'calls a tool']];
     case 'model_call_completed':
-      if (record.purpose === 'summary') return [];
+      if (record.purpose !== 'reply') return [];
       return record.message.content.map((part) => {
         if (part.type === 'tool_call') return ['call', `${part.name} ${JSON.stringify(part.arguments)}`];
         return [part.type === 'text' ? 'model' : 'thinking', part.text];
@@ -45,6 +46,10 @@ function describe(record: ReplayRecord): [label: string, text: string][] {
       return [
         [record.outcome, `${record.name} (${[record.source, record.rule, record.by].filter(Boolean).join(', ')})`],
       ];
+    case 'answer':
+      return [['answer', `${record.name}: ${record.approve ? 'yes' : 'no'} from ${record.by ?? 'somebody'}`]];
+    case 'question_asked':
+      return [['question', record.question.question]];
     case 'tool_complete':
       return [
         ['result', `${record.name} ${record.outcome}, ${Math.round(record.durationMs)} ms: ${textOf(record.content)}`],
@@ -62,8 +67,11 @@ function describe(record: ReplayRecord): [label: string, text: string][] {
     case 'clear':
       return [['clear', '']];
     case 'turn_end': {
-      const { inputTokens, outputTokens, complete } = record.usage;
-      return [['end', `${record.reason}, ${complete ? '' : 'at least '}${inputTokens} tokens in, ${outputTokens} out`]];
+      const { inputTokens, outputTokens, complete, costUsd } = record.usage;
+      const cost = costUsd ? `, $${costUsd.toFixed(4)}` : '';
+      return [
+        ['end', `${record.reason}, ${complete ? '' : 'at least '}${inputTokens} tokens in, ${outputTokens} out${cost}`],
+      ];
     }
     default:
       return [];

@@ -1,6 +1,6 @@
 import type { AgentEvent, AssistantPart, ContentPart } from '@reins/core';
 import { appendText } from '../state-files.ts';
-import { type Prompt, REPLAY_VERSION, type ReplayBody, type ReplayHeader, toLine } from './format.ts';
+import { type Prompt, REPLAY_VERSION, type ReplayBody, type ReplayFact, type ReplayHeader, toLine } from './format.ts';
 
 type Chunk = Extract<AgentEvent, { type: 'text_delta' | 'thinking_delta' | 'tool_output' }>;
 
@@ -30,6 +30,10 @@ export class RecordingWriter {
 
   clear(): void {
     this.#write({ type: 'clear' });
+  }
+
+  fact(fact: ReplayFact): void {
+    if (this.#hasSeenTurn) this.#write(fact);
   }
 
   event(event: AgentEvent): void {
