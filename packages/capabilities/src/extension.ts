@@ -32,31 +32,43 @@ const FOLDER_TOOL_NAMES = [
   'run_shell_command',
 ] as const;
 
+/** The names of the ten built-in tools. */
 export const BUILTIN_TOOL_NAMES = [...FOLDER_TOOL_NAMES, 'web_fetch', 'ask_user', 'todo_write'] as const;
 
+/** The name of one built-in tool. */
 export type BuiltinToolName = (typeof BUILTIN_TOOL_NAMES)[number];
 
+/** The settings of the built-in tools. */
 export interface CapabilitiesOptions {
   /** The working directory, as an absolute path. */
   root: string;
   /** The user's home folder. A sandbox keeps commands from writing its `.reins`. */
   home?: string;
-  /** Which of `BUILTIN_TOOL_NAMES` to offer. Default: all. */
+  /** The built-in tools to offer, by name. Default: all of them. */
   tools?: readonly string[];
+  /** The disk that the file tools use. Default: `localFileSystem()`. */
   filesystem?: FileSystem;
+  /** The executor that runs commands. Default: `localShell()`. */
   shell?: ShellExecutor;
+  /** The sandbox that confines commands. By default there is none. */
   sandboxPolicy?: SandboxPolicy;
   /** The environment of commands, and the proxy settings of `web_fetch`. Default: empty. */
   env?: Environment;
   /** Secrets that no command's environment may hold, under any name. A function is asked before each command. */
   modelKeys?: readonly string[] | (() => readonly string[]);
-  /** Ranges that `web_fetch` may reach although they are not public, such as `10.1.0.0/16`. */
+  /** The address ranges that `web_fetch` may reach although they are not public, such as `10.1.0.0/16`. */
   allowCidrs?: readonly string[];
-  /** Stands in for the system's DNS in `web_fetch`. */
+  /** A function that gives a host's addresses to `web_fetch`. Default: the system's DNS. */
   resolver?: Resolver;
 }
 
-/** The built-in tools, working in one folder. Making it touches no file. */
+/**
+ * An extension with the built-in tools, which work in one folder. Making it touches no file.
+ *
+ * @example
+ * const readOnly = capabilitiesExtension({ root: '/srv/project', tools: ['read_file', 'glob'] });
+ * const agent = new Agent({ llmClient, extensions: [readOnly] });
+ */
 export function capabilitiesExtension(options: CapabilitiesOptions): Extension {
   const { root, sandboxPolicy, env = {}, modelKeys = [] } = options;
   if (typeof root !== 'string' || !isAbsolute(root))

@@ -14,7 +14,7 @@ const LONGEST_STALL_MS = 3000;
 let watchdog: { script: Script; context: Context } | undefined;
 
 /** Interrupts synchronous work, such as a backtracking pattern, that would stall every agent in the process. */
-export function withoutStalling<Result>(subject: string, work: () => Result): Result {
+export function withTimeLimit<Result>(subject: string, work: () => Result): Result {
   watchdog ??= { script: new Script('work()'), context: createContext() };
   const { script, context } = watchdog;
   context.work = work;

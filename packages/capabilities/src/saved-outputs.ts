@@ -108,7 +108,10 @@ export class SavedOutputs {
   async untrustedBehind(command: string, output: string): Promise<string[]> {
     const { filesystem } = this.#workspace;
     const folder = await filesystem.realPath(join(await this.#workspace.root(), FOLDER));
-    const saved = (await this.#namesIn(folder)).filter((name) => SAVED_NAME.test(name));
+    const names = new Set(await this.#namesIn(folder));
+    const saved = [...names].filter(
+      (name) => SAVED_NAME.test(name) && (names.has(name + MARK) || isUntrustedByName(name)),
+    );
     const reachesAll = /\.reins(?!\/tool-outputs\/\w+\.txt)|tool-outputs(?!\/\w+\.txt)/.test(command);
     let printed: Set<string> | undefined;
     const isPrinted = async (path: string) => {

@@ -54,7 +54,7 @@ export class Workspace {
     if (path.includes('\0')) throw new ToolError('A path cannot hold a NUL character.');
     if (/^~(?:\/|$)/.test(path))
       throw new ToolError(`${path}: "~" is not expanded. Give a relative or an absolute path.`);
-    const [root, real] = await explained(`Cannot resolve ${path}`, () =>
+    const [root, real] = await withToolErrors(`Cannot resolve ${path}`, () =>
       Promise.all([this.root(), this.filesystem.realPath(resolve(this.#root, path))]),
     );
     if (!mayLeave && !isInside(root, real)) throw new ToolError(`${path} is outside the working directory, ${root}.`);
@@ -63,7 +63,7 @@ export class Workspace {
 }
 
 /** For work that changes nothing: whatever goes wrong in it is a known outcome. */
-export async function explained<Result>(failure: string, work: () => Promise<Result>): Promise<Result> {
+export async function withToolErrors<Result>(failure: string, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work();
   } catch (cause) {
@@ -72,13 +72,13 @@ export async function explained<Result>(failure: string, work: () => Promise<Res
   }
 }
 
-/** Like `explained`, but a cancel or a timeout is left for the loop to name. */
-export function reading<Result>(
+/** Like `withToolErrors`, but a cancel or a timeout is left for the loop to name. */
+export function withReadErrors<Result>(
   failure: string,
   { signal }: ToolContext,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  return explained(failure, work).catch((error) => {
+  return withToolErrors(failure, work).catch((error) => {
     signal.throwIfAborted();
     throw error;
   });

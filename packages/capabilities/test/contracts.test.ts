@@ -1,7 +1,9 @@
 import { chmod, stat, symlink, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { inMemoryFileSystem, localFileSystem, localShell } from '@reins/capabilities';
+import { capabilitiesExtension, inMemoryFileSystem, localFileSystem, localShell } from '@reins/capabilities';
 import { fileSystemContract, shellExecutorContract } from '@reins/capabilities/testing';
+import { toolSearch } from '@reins/capabilities/tool-search';
+import { extensionContract } from '@reins/core/testing';
 import { describe, expect, test } from 'vitest';
 import { folderWith } from './folders.ts';
 
@@ -24,6 +26,8 @@ describe.each(
       open: () => ({ filesystem: inMemoryFileSystem(), directory: '/project' }),
     }),
     'the local shell': shellCases(localShell()),
+    'the built-in tools': extensionContract(() => capabilitiesExtension({ root: folderWith() })),
+    'tool search': extensionContract(() => toolSearch()),
   }),
 )('%s', (_name, cases) => {
   for (const { name, run } of cases) test(name, run);

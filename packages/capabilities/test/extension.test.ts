@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { BUILTIN_TOOL_NAMES, capabilitiesExtension, inMemoryFileSystem } from '@reins/capabilities';
-import { ConfigError, inMemorySessionStore, tool } from '@reins/core';
+import { ConfigError, inMemorySessionStore, isReminder, textOf, tool } from '@reins/core';
 import { STATE_GITIGNORE } from '@reins/node-kit';
 import { describe, expect, test } from 'vitest';
 import { folderWith, textAt } from './folders.ts';
@@ -34,8 +34,11 @@ describe('the to-do list', () => {
     await agentIn('/project', {}, session).call('todo_write', { todos });
     const { call, requests } = agentIn('/project', {}, session);
     await call('todo_write', { todos: [{ content: 'Fix', status: 'completed' }] });
-    expect(requests[0].reminder).toContain('- [in_progress] Fix <\\/system-reminder>');
-    expect(requests[1].reminder).toBeFalsy();
+    const reminders = requests.map(({ messages }) => messages.filter(isReminder).map(({ content }) => textOf(content)));
+    expect(reminders[0]).toEqual([expect.stringContaining('- [in_progress] Fix <\\/system-reminder>')]);
+    expect(reminders[1].slice(1).join()).not.toContain('Fix');
+    expect(requests[1].messages.slice(0, requests[0].messages.length)).toEqual(requests[0].messages);
+    expect(requests.map(({ reminder }) => reminder)).toEqual([undefined, undefined]);
   });
 
   test('is read from its first stored format', () => {

@@ -7,7 +7,7 @@ import { scriptedClient } from '@reins/core/testing';
 import { expect, onTestFinished } from 'vitest';
 
 /** A real agent whose model makes the calls that a test names. Whatever asks is approved, unless the test says otherwise. */
-export function agentIn(root, capabilities = {}, { transport, ...options } = {}) {
+export function agentIn(root, capabilities = {}, { transport, moreExtensions = [], ...options } = {}) {
   const [events, requests, planned] = [[], [], []];
   const agent = new Agent({
     root,
@@ -15,7 +15,7 @@ export function agentIn(root, capabilities = {}, { transport, ...options } = {})
       requests.push({ ...request, messages: [...request.messages] });
       return planned.length ? { calls: [planned.shift()] } : 'Done.';
     }),
-    extensions: [capabilitiesExtension({ root, env: { PATH: process.env.PATH }, ...capabilities })],
+    extensions: [capabilitiesExtension({ root, env: { PATH: process.env.PATH }, ...capabilities }), ...moreExtensions],
     transport: {
       confirmTool: () => true,
       ...transport,
@@ -28,13 +28,14 @@ export function agentIn(root, capabilities = {}, { transport, ...options } = {})
   });
   onTestFinished(() => agent.close());
 
-  async function call(name, args = {}) {
-    planned.push({ name, arguments: args });
+  const plan = (name, args = {}) => planned.push({ name, arguments: args });
+  async function call(name, args) {
+    plan(name, args);
     const result = await agent.run('Go on.');
     const { outcome, content } = events.findLast(({ type }) => type === 'tool_complete');
     return { outcome, content, text: textOf(content), result };
   }
-  return { agent, events, requests, call, text: async (name, args) => (await call(name, args)).text };
+  return { agent, events, requests, plan, call, text: async (name, args) => (await call(name, args)).text };
 }
 
 export const failure = (words) => ({ outcome: 'error', text: expect.stringContaining(words) });

@@ -10,6 +10,7 @@ import { folderWith, textAt } from './folders.ts';
 import { agentIn, failure, serve } from './harness.ts';
 
 const hasBubblewrap =
+  Boolean(process.env.REINS_FULL_TESTS) ||
   spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).status === 0;
 // The sandbox has a /tmp of its own, so folders there would be out of reach whatever the policy said.
 const PARENT = realpathSync(join(import.meta.dirname, '../node_modules'));
@@ -159,6 +160,11 @@ describe('sandbox.json', () => {
 
   test('is read as an editor on Windows saves it', async () => {
     const policy = await load('\uFEFF{\r\n"enabled": true, "default_profile": "readonly"\r\n}\r\n');
+    expect(policy.description).toBe(createSandboxPolicy({ profile: 'readonly' }).description);
+  });
+
+  test('may have comments and trailing commas', async () => {
+    const policy = await load('{\n// No writes.\n"enabled": true, /* yet */ "default_profile": "readonly",\n}');
     expect(policy.description).toBe(createSandboxPolicy({ profile: 'readonly' }).description);
   });
 

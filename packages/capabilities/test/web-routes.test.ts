@@ -42,7 +42,7 @@ test.each([
   expect([tunnels, seen]).toEqual([Array(count).fill(`127.0.0.1:${port}`), ['a.test/']]);
 });
 
-test.skipIf(spawnSync('openssl', ['version']).status !== 0).each([
+test.skipIf(!process.env.REINS_FULL_TESTS && spawnSync('openssl', ['version']).status !== 0).each([
   ['directly', '*', 0],
   ['through a proxy', '', 2],
 ])('a certificate is checked against the name, %s (skipped without openssl)', async (_name, exempt, count) => {

@@ -4,49 +4,71 @@ import { ConfigError, isRecord } from '@reins/core';
 import { type Environment, expandHome, withoutModelKeys } from '@reins/node-kit';
 import { variableExpander } from './variables.ts';
 
+/** How Reins logs in to a remote MCP server. */
 export interface McpOAuthConfig {
-  /** For a server that does not register clients by itself. */
+  /** The client's id, for a server that does not register clients by itself. */
   clientId?: string;
+  /** The secret that goes with `clientId`. */
   clientSecret?: string;
   /** The HTTPS address of a client metadata document, for servers that take one as the client id. */
   clientMetadataUrl?: string;
-  /** Asked for when the server names no scope. */
+  /** The scope to ask for when the server names none. */
   scope?: string;
-  /** For a client that was registered with a fixed redirect address. */
+  /** The port of the redirect address, for a client that was registered with a fixed one. */
   callbackPort?: number;
-  /** `client_credentials` needs no person, and so no login. */
+  /** The OAuth flow. `client_credentials` needs no person, and so no login. Default: `authorization_code`. */
   grant?: 'authorization_code' | 'client_credentials';
-  /** PEM. Signs a client assertion in place of `clientSecret`. */
+  /** A private key in PEM form, which signs a client assertion in place of `clientSecret`. */
   privateKey?: string;
-  /** Of `privateKey`. Default RS256. */
+  /** The signing algorithm of `privateKey`. Default: RS256. */
   algorithm?: string;
   /** The one authorisation server that may be shown `clientId` and its secret. */
   issuer?: string;
 }
 
-/** One entry of `mcpServers`. */
+/** The settings of one server, as in an entry of `mcpServers`. */
 export interface McpServerConfig {
-  /** Left out, `command` means `stdio`, and `url` means `http`, or else `sse` if the server knows no better. */
+  /** The transport. By default `command` means `stdio`, and `url` means `http` with a fallback to `sse`. */
   type?: 'stdio' | 'http' | 'sse';
+  /** The program that is the server. It runs with no shell. */
   command?: string;
+  /** The program's arguments. */
   args?: readonly string[];
+  /** Variables that are added to the program's environment. */
   env?: Readonly<Record<string, string>>;
+  /** The folder where the program starts. `~` is the home folder. Default: the manager's `root`. */
   cwd?: string;
+  /** The address of a remote server. */
   url?: string;
+  /** Headers to send with each request to a remote server. */
   headers?: Readonly<Record<string, string>>;
+  /** How to log in to a remote server. */
   oauth?: McpOAuthConfig;
-  /** Believe the server's hints about its tools. Otherwise each is a write that needs approval. */
+  /**
+   * Whether to believe the server. If not, each of its tools is a write that needs approval, and its results are
+   * marked as untrusted. Default: false.
+   */
   trust?: boolean;
-  /** Seconds: for starting (60), or for starting and for each request (600). */
-  timeout?: number | { startup?: number; request?: number };
-  /** A turn waits for this server, and fails without it. */
+  /** The seconds allowed for starting (default 60), or for starting and for each request (default 600). */
+  timeout?:
+    | number
+    | {
+        /** The seconds allowed for starting. */
+        startup?: number;
+        /** The seconds allowed for each request. */
+        request?: number;
+      };
+  /** Whether a turn waits for this server, and fails without it. */
   required?: boolean;
+  /** Whether the server is only listed, and never started. */
   disabled?: boolean;
-  /** By the server's own names for them. */
+  /** The only tools to offer, by the server's own names for them. */
   includeTools?: readonly string[];
+  /** The tools to leave out, by the server's own names for them. */
   excludeTools?: readonly string[];
 }
 
+/** The settings of several servers, by name. */
 export type McpServers = Readonly<Record<string, McpServerConfig>>;
 
 export interface Program {
@@ -73,7 +95,7 @@ export interface ServerPlan {
   offers(toolName: string): boolean;
 }
 
-export interface Surroundings {
+export interface ConfigContext {
   env: Environment;
   modelKeys: readonly string[];
   root: string | undefined;
@@ -125,7 +147,7 @@ function typeOf(entry: Entry): (Program | Remote)['type'] {
   return type === 'stdio' || type === 'http' || type === 'sse' ? type : refuse('"type" must be stdio, http or sse.');
 }
 
-function programOf(entry: Entry, expand: Expander, { env, modelKeys, root, home }: Surroundings): Program {
+function programOf(entry: Entry, expand: Expander, { env, modelKeys, root, home }: ConfigContext): Program {
   const path = (value: unknown, key: string) =>
     expandHome(expand.braced(text(value, key), key), home ?? env.HOME ?? homedir());
   const ownEnv = pairs(entry.env, 'env').map(([name, value]) => [name, expand.orEmpty(value, `env.${name}`)]);
@@ -177,17 +199,17 @@ export function isDisabled(entry: unknown): boolean {
 }
 
 /** Takes other clients' spellings too, and passes over keys that it does not know. A fault is a `ConfigError`. */
-export function planServer(entry: unknown, surroundings: Surroundings): ServerPlan {
+export function planServer(entry: unknown, context: ConfigContext): ServerPlan {
   if (!isRecord(entry)) refuse('Its entry must be an object.');
   if (typeof (entry.trust ?? false) !== 'boolean') refuse('"trust" must be true or false.');
-  const editorVariables = { workspaceFolder: surroundings.root, userHome: surroundings.home };
-  const expand = variableExpander({ ...editorVariables, ...surroundings.env }, surroundings.warn);
+  const editorVariables = { workspaceFolder: context.root, userHome: context.home };
+  const expand = variableExpander({ ...editorVariables, ...context.env }, context.warn);
   const type = typeOf(entry);
   const timeout = isRecord(entry.timeout) ? entry.timeout : { startup: entry.timeout };
   const included = entry.includeTools == null ? undefined : texts(entry.includeTools, 'includeTools');
   const excluded = [...texts(entry.excludeTools, 'excludeTools'), ...texts(entry.disabledTools, 'disabledTools')];
   return {
-    target: type === 'stdio' ? programOf(entry, expand, surroundings) : remoteOf(type, entry, expand),
+    target: type === 'stdio' ? programOf(entry, expand, context) : remoteOf(type, entry, expand),
     trust: entry.trust === true,
     startupMs: milliseconds(timeout.startup ?? 60, 'timeout'),
     requestMs: milliseconds(timeout.request ?? 600, 'timeout.request'),

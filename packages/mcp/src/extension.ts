@@ -29,7 +29,13 @@ function noticeFor({ name, state, error, tools }: McpServerStatus): string | und
   return error && `The MCP server ${name} is unavailable. ${error}`;
 }
 
-/** Gives an agent the manager's tools and `/mcp`. It adds no prompt text, and never closes the manager. */
+/**
+ * An extension that gives an agent the manager's tools and `/mcp`. It adds no prompt text, and never closes the
+ * manager.
+ *
+ * @example
+ * const agent = new Agent({ llmClient, extensions: [mcpExtension(manager)] });
+ */
 export function mcpExtension(manager: McpManager): Extension {
   const told = new WeakMap<ExtensionSession, Set<string>>();
   /** Ahead of the journal, so that parallel children do not overwrite each other's entry. */

@@ -10,48 +10,69 @@ import { resourceTools } from './resource-tools.ts';
 import { type McpServerStatus, Server, type ServerContext } from './server.ts';
 import { waitFor } from './wait.ts';
 
+/** The servers that a manager connects to, and the conditions that they run under. */
 export interface McpManagerOptions {
-  /** Read once, at construction. */
+  /** A source of servers. It is read once, when the manager is made. */
   registry?: McpRegistry;
-  /** These win over the registry's by name. */
+  /** Further servers, by name. One of these wins over the registry's server of the same name. */
   servers?: McpServers;
-  /** For child processes, proxies and `$VAR`. Default: the process's. */
+  /** The environment for child processes, proxies and `$VAR`. Default: the process's. */
   env?: Environment;
-  /** Values that no child inherits, under any name. */
+  /** Secrets that no child process inherits, under any name. */
   modelKeys?: readonly string[];
-  /** Where stdio servers start, and what a relative `cwd` is relative to. */
+  /** The folder where stdio servers start, and which a relative `cwd` starts from. */
   root?: string;
-  /** OAuth tokens are kept under it. Left out, they last as long as the manager. */
+  /** The home folder, where OAuth tokens are kept. Without it, they last as long as the manager. */
   home?: string;
-  /** How long after construction a turn still waits for servers that are starting. Default 5,000. */
+  /** How long after the manager is made a turn still waits for servers that are starting. Default: 5,000. */
   startupWaitMs?: number;
-  /** For HTTP and SSE servers, and their OAuth. */
+  /** Makes the requests to HTTP and SSE servers, and those of their OAuth. */
   fetch?(url: string | URL, init?: RequestInit): Promise<Response>;
+  /** The logger for warnings about servers. */
   logger?: Logger;
 }
 
 /** The connections to a set of servers. Any number of agents can share one; whoever made it closes it. */
 export interface McpManager extends AsyncDisposable {
-  /** The same array until a server's list changes. */
+  /** Gives the tools of all servers. It is the same array until a server's list changes. */
   tools(): readonly Tool[];
+  /** Gives the state of each server. */
   status(): McpServerStatus[];
   /** Waits until every server has connected or failed, or for `timeoutMs`. */
-  ready(options?: { timeoutMs?: number; signal?: AbortSignal }): Promise<void>;
+  ready(options?: {
+    /** The longest wait. By default there is no limit. */
+    timeoutMs?: number;
+    /** The signal that ends the wait with an error. */
+    signal?: AbortSignal;
+  }): Promise<void>;
   /**
-   * What `mcpExtension` does before a turn: tries failed servers again, waits out `startupWaitMs`, waits on for
-   * required servers and for those whose tools are `needed`, and rejects without a required one.
+   * Gets the servers ready for a turn, as `mcpExtension` does. It tries failed servers again and waits out
+   * `startupWaitMs`. It waits on for required servers and for those whose tools are `needed`, and rejects if a
+   * required server is unavailable.
    */
-  prepareTurn(options?: { needed?: readonly string[]; signal?: AbortSignal }): Promise<void>;
-  /** A call that is under way is cut off. */
+  prepareTurn(options?: {
+    /** The tools that the turn is about to call. */
+    needed?: readonly string[];
+    /** The signal that ends the wait with an error. */
+    signal?: AbortSignal;
+  }): Promise<void>;
+  /** Connects to a server afresh. A call that is under way is cut off. */
   reconnect(name: string): Promise<McpServerStatus>;
+  /** Starts an OAuth login, and gives the address for the person to open. */
   login(name: string): Promise<McpLogin>;
   /** Forgets the server's tokens. */
   logout(name: string): Promise<void>;
-  /** Resolves once every process has ended. */
+  /** Closes every connection, and resolves once every server process has ended. */
   close(): Promise<void>;
 }
 
-/** Returns at once. The servers start in the background, in parallel. */
+/**
+ * Makes a manager, and returns at once. The servers start in the background, in parallel.
+ *
+ * @example
+ * const manager = createMcpManager({ servers: { tickets: { url: 'https://tickets.example/mcp' } } });
+ * const agent = new Agent({ llmClient, extensions: [mcpExtension(manager)] });
+ */
 export function createMcpManager(options: McpManagerOptions = {}): McpManager {
   checkOptionNames('createMcpManager', options, [
     'registry',

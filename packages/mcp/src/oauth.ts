@@ -9,10 +9,11 @@ import {
 } from './sdk.ts';
 import { type Grant, tokenFile } from './token-file.ts';
 
+/** A login that has started. */
 export interface McpLogin {
-  /** For the person to open in a browser on this machine. */
+  /** The address for the person to open in a browser on this machine. */
   url: string;
-  /** Resolves once the login is done and the server has been tried again. */
+  /** A promise that resolves once the login is done and the server has been tried again. */
   done: Promise<void>;
 }
 

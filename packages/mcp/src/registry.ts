@@ -4,27 +4,31 @@ import { ConfigError, checkOptionNames, errorMessage, isRecord, type Logger, sil
 import { parseJsonObject, readTextFile } from '@reins/node-kit';
 import type { McpServerConfig, McpServers } from './config.ts';
 
-/** Says which servers there are. It hands entries over as written: the manager checks and expands each. */
+/** A source of server settings. It hands them over as written, and the manager checks and expands each. */
 export interface McpRegistry {
+  /** Gives the settings of every server, by name. */
   listServers(): Promise<Record<string, McpServerConfig>>;
 }
 
+/** A registry that holds a copy of the given servers. */
 export function inMemoryMcpRegistry(servers: McpServers = {}): McpRegistry {
   const snapshot = structuredClone(servers);
   return { listServers: async () => structuredClone(snapshot) };
 }
 
+/** Where the `mcp.json` files are. */
 export interface FileMcpRegistryOptions {
-  /** Left out, only the user's file is read. */
+  /** The project's folder. Without it, only the user's file is read. */
   root?: string;
-  /** Default: the user's home folder. */
+  /** The folder that holds the user's `.reins`. Default: the user's home folder. */
   home?: string;
   /** Whether the project's file counts. Default true. */
   trustProject?: boolean;
+  /** The logger for warnings about broken or ignored files. */
   logger?: Logger;
 }
 
-/** Reads `~/.reins/mcp.json`, and then `.reins/mcp.json`, which can add servers and override none. */
+/** A registry that reads `~/.reins/mcp.json`, and then `.reins/mcp.json`, which can add servers but override none. */
 export function fileMcpRegistry(options: FileMcpRegistryOptions = {}): McpRegistry {
   checkOptionNames('fileMcpRegistry', options, ['root', 'home', 'trustProject', 'logger']);
   const { root, home = homedir(), trustProject = true, logger = silentLogger } = options;

@@ -109,7 +109,7 @@ export class OpenRequests {
     init: RequestInit = {},
     controller = new AbortController(),
     onStreamEnd?: (error?: unknown) => void,
-  ) {
+  ): Promise<Response> {
     if (this.#closed) controller.abort();
     this.#controllers.add(controller);
     try {

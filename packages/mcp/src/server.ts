@@ -1,5 +1,5 @@
 import { isRecord, type Logger, ReinsError, type Tool, ToolError } from '@reins/core';
-import { isDisabled, planServer, type ServerPlan, type Surroundings } from './config.ts';
+import { type ConfigContext, isDisabled, planServer, type ServerPlan } from './config.ts';
 import type { Connection } from './connection.ts';
 import { describeFault, NotDelivered } from './faults.ts';
 import type { Credentials, McpLogin } from './oauth.ts';
@@ -8,20 +8,25 @@ import type { FetchLike } from './sdk.ts';
 import { buildTools, fetchToolList, type ToolOwner } from './tool-list.ts';
 import { waitFor } from './wait.ts';
 
+/** The present state of one server. */
 export interface McpServerStatus {
+  /** The server's name in the settings. */
   name: string;
-  /** A `disconnected` server keeps its tools, and the next call to one reconnects. */
+  /** The state of the connection. A `disconnected` server keeps its tools, and the next call reconnects. */
   state: 'connecting' | 'ready' | 'needs_auth' | 'disconnected' | 'failed' | 'disabled' | 'closed';
-  /** Why it is not ready. */
+  /** The reason why it is not ready. */
   error?: string;
+  /** Whether its settings say `trust`. */
   trusted: boolean;
+  /** Whether a turn fails without it. */
   required: boolean;
-  /** As the model sees them. */
+  /** The names of its tools, as the model sees them. */
   tools: string[];
+  /** Faults that did not stop it, such as a tool that was left out. */
   warnings: string[];
 }
 
-export interface ServerContext extends Omit<Surroundings, 'warn'> {
+export interface ServerContext extends Omit<ConfigContext, 'warn'> {
   serverNames: readonly string[];
   fetch: FetchLike;
   logger: Logger;

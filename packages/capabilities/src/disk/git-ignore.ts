@@ -1,6 +1,6 @@
 import { dirname, join, relative } from 'node:path';
 import type { Ignore } from 'ignore';
-import { withoutStalling } from '../limits.ts';
+import { withTimeLimit } from '../limits.ts';
 import { isInside, slashed } from '../paths.ts';
 import type { FileSystem } from '../ports/file-system.ts';
 
@@ -59,7 +59,7 @@ function matching(rules: Rules, paths: string[]): string[] {
     }
     return false;
   };
-  return withoutStalling('A pattern in .gitignore', () => paths.filter(isIgnored));
+  return withTimeLimit('A pattern in .gitignore', () => paths.filter(isIgnored));
 }
 
 async function repositoryOf(filesystem: FileSystem, folder: string): Promise<string | undefined> {

@@ -5,25 +5,30 @@ import { ConfigError, checkOptionNames } from '@reins/core';
 import { errorCode, writeFileAtomic } from '@reins/node-kit';
 import type { FileInfo, FileSystem } from '../ports/file-system.ts';
 import { fileError, ignoreMissing } from './errors.ts';
-import { confinedGateway, type Gateway, openGateway } from './gateway.ts';
+import { anyFolder, type FolderAccess, foldersInside } from './folder-access.ts';
 import { realPath } from './real-path.ts';
 
 /**
  * This machine's disk, searched with ripgrep. With `confineTo` (Linux only) nothing outside that folder can be read
  * or written, whatever a rule allows and whatever another process does meanwhile; ripgrep is then not used.
  */
-export function localFileSystem(options: { confineTo?: string } = {}): FileSystem {
+export function localFileSystem(
+  options: {
+    /** The only folder that can be read or written. */
+    confineTo?: string;
+  } = {},
+): FileSystem {
   checkOptionNames('localFileSystem', options, ['confineTo']);
   const { confineTo } = options;
   if (confineTo === undefined) {
-    const disk = through(openGateway);
+    const disk = through(anyFolder);
     return { ...disk, search: async (query) => (await import('./ripgrep.ts')).ripgrep(disk, query) };
   }
   if (process.platform !== 'linux') throw new ConfigError('confineTo works on Linux only.');
-  return through(confinedGateway(confineTo));
+  return through(foldersInside(confineTo));
 }
 
-function through({ enter, create }: Gateway): FileSystem {
+function through({ enter, create }: FolderAccess): FileSystem {
   const at = <Result>(path: string, work: (path: string) => Promise<Result>) =>
     enter(dirname(path), (folder) => work(join(folder, basename(path))));
   return {

@@ -1,5 +1,5 @@
 import { errorMessage, ToolError } from '@reins/core';
-import { withoutStalling } from '../limits.ts';
+import { withTimeLimit } from '../limits.ts';
 import type { FileSystem, SearchHit, SearchQuery } from '../ports/file-system.ts';
 import { linesOf } from './lines.ts';
 import { ignoreUnreadable, walk } from './walk.ts';
@@ -19,7 +19,7 @@ export async function plainSearch(filesystem: FileSystem, query: SearchQuery): P
           if (hits.length < query.limit && expression.test(text)) hits.push({ path, line, text });
         }
       };
-      if (query.regex) withoutStalling('The pattern', match);
+      if (query.regex) withTimeLimit('The pattern', match);
       else match();
       if (hits.length === query.limit) return;
     }

@@ -1,5 +1,5 @@
 import { basename, join, relative } from 'node:path';
-import { withoutStalling } from '../limits.ts';
+import { withTimeLimit } from '../limits.ts';
 import { slashed } from '../paths.ts';
 import type { DirectoryEntry, FileSystem } from '../ports/file-system.ts';
 import { meaningOf } from './errors.ts';
@@ -80,8 +80,8 @@ export async function globFilter(glob: string, top: string): Promise<(paths: str
   const { default: picomatch } = await import('picomatch');
   // Parentheses that offer no choice are part of a name, as in `app/(shop)/*.tsx`.
   const escaped = glob.replace(/(?<![@?*+!\\])\(([^()|\\]*)\)/g, '\\($1\\)');
-  const matches = withoutStalling('The glob', () => picomatch(escaped, { dot: true, posix: true }));
-  return (paths) => withoutStalling('The glob', () => paths.filter((path) => matches(slashed(relative(top, path)))));
+  const matches = withTimeLimit('The glob', () => picomatch(escaped, { dot: true, posix: true }));
+  return (paths) => withTimeLimit('The glob', () => paths.filter((path) => matches(slashed(relative(top, path)))));
 }
 
 /** Whether a folder under `top` can hold a match, so that `src/*.ts` does not cost a walk of the whole project. */

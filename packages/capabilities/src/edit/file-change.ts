@@ -2,7 +2,7 @@ import { type CallPreview, ToolError } from '@reins/core';
 import { fileError, meaningOf } from '../disk/errors.ts';
 import { isBinary } from '../disk/lines.ts';
 import { LARGEST_EDITED_BYTES } from '../limits.ts';
-import { explained, type Workspace } from '../workspace.ts';
+import { type Workspace, withToolErrors } from '../workspace.ts';
 
 const LARGEST_PREVIEW_BYTES = 1024 * 1024;
 
@@ -20,14 +20,14 @@ export async function currentBytes({ filesystem }: Workspace, path: string): Pro
 /** Works out the new content of the file at a real path, and what to tell the model once it is written. */
 export type Plan = (path: string) => Promise<{ bytes: Buffer; report: string }>;
 
-// Agents in one process take turns at a file, so that neither loses the other's edit. File systems that share a
+// Agents in one process wait for each other at a file, so that neither loses the other's edit. File systems that share a
 // `realPath`, as all local ones do, are one disk; a stalled remote one holds up no other.
-const turnsByDisk = new WeakMap<object, Map<string, Promise<unknown>>>();
+const locksByDisk = new WeakMap<object, Map<string, Promise<unknown>>>();
 
 export async function changeFile(workspace: Workspace, name: string, signal: AbortSignal, plan: Plan): Promise<string> {
   const path = await workspace.inside(name);
   async function change(): Promise<string> {
-    const { bytes, report } = await explained(`Cannot change ${name}`, () => plan(path));
+    const { bytes, report } = await withToolErrors(`Cannot change ${name}`, () => plan(path));
     if (signal.aborted) throw new ToolError(`Cancelled: ${name} was not changed.`);
     await workspace.filesystem.write(path, bytes).catch((cause) => {
       // Any other failure, such as a lost connection to a remote disk, leaves the outcome unknown.
@@ -35,17 +35,17 @@ export async function changeFile(workspace: Workspace, name: string, signal: Abo
     });
     return report;
   }
-  const turns = turnsByDisk.get(workspace.filesystem.realPath) ?? new Map<string, Promise<unknown>>();
-  turnsByDisk.set(workspace.filesystem.realPath, turns);
-  const turn = (turns.get(path) ?? Promise.resolve()).then(change, change);
-  turns.set(path, turn);
-  return turn.finally(() => turns.get(path) === turn && turns.delete(path));
+  const locks = locksByDisk.get(workspace.filesystem.realPath) ?? new Map<string, Promise<unknown>>();
+  locksByDisk.set(workspace.filesystem.realPath, locks);
+  const changing = (locks.get(path) ?? Promise.resolve()).then(change, change);
+  locks.set(path, changing);
+  return changing.finally(() => locks.get(path) === changing && locks.delete(path));
 }
 
 /** Made by the same plan as the write, and named by its real path, so that a person approves what will happen. */
 export async function previewChange(workspace: Workspace, name: string, plan: Plan): Promise<CallPreview> {
   try {
-    return await explained(`Cannot change ${name}`, async (): Promise<CallPreview> => {
+    return await withToolErrors(`Cannot change ${name}`, async (): Promise<CallPreview> => {
       const path = await workspace.inside(name);
       const { bytes } = await plan(path);
       const size = (await workspace.filesystem.stat(path))?.size ?? 0;

@@ -1,33 +1,48 @@
+/** What a file system knows about one path. */
 export interface FileInfo {
+  /** What is at the path. `other` is a pipe, a socket or a device. */
   kind: 'file' | 'directory' | 'other';
+  /** The size in bytes. */
   size: number;
-  /** Milliseconds since the epoch. */
+  /** The time of the last change, in epoch milliseconds. */
   modifiedAt: number;
 }
 
+/** One entry of a folder. */
 export interface DirectoryEntry {
+  /** The entry's name, without its folder. */
   name: string;
+  /** What the entry is. A symlink is not followed. */
   kind: FileInfo['kind'] | 'symlink';
 }
 
+/** A search for lines of text. */
 export interface SearchQuery {
-  /** A folder, or one file. */
+  /** The folder to search, or one file. */
   path: string;
+  /** The text or regular expression to find in a line. */
   pattern: string;
+  /** Whether the pattern is a regular expression. */
   regex: boolean;
+  /** Whether capital and small letters differ. */
   caseSensitive: boolean;
-  /** Names of folders that are not entered. */
+  /** The names of folders that must not be entered. */
   skip: readonly string[];
-  /** Which of these files may be reported. No line of any other is. */
+  /** Picks the files that may be reported. No line of any other file may be returned. */
   select(paths: string[]): Promise<string[]>;
+  /** The most hits to return. */
   limit: number;
+  /** The signal that aborts when the search is no longer wanted. */
   signal: AbortSignal;
 }
 
+/** One line that matches a search. */
 export interface SearchHit {
+  /** The absolute path of the file. */
   path: string;
-  /** Counted from 1. */
+  /** The line's number, from 1. */
   line: number;
+  /** The line, without its line end. */
   text: string;
 }
 
@@ -36,20 +51,36 @@ export interface SearchHit {
  * nothing is an error with a POSIX `code`, such as `ENOENT`; any other from `write` is an unknown outcome.
  */
 export interface FileSystem {
-  /** A range is in bytes, and comes back short at the end of the file. */
-  read(path: string, range?: { offset: number; length: number }): Promise<Uint8Array>;
+  /** Reads a file, or a range of its bytes. A range comes back short at the end of the file. */
+  read(
+    path: string,
+    range?: {
+      /** The first byte, from 0. */
+      offset: number;
+      /** The number of bytes. */
+      length: number;
+    },
+  ): Promise<Uint8Array>;
   /**
-   * Creates missing folders. Replacing a file is atomic and keeps its mode; a read-only one is refused.
-   * With `private`, what is created is for its owner alone.
+   * Writes a file, and creates missing folders. Replacing a file is atomic and keeps its mode, and a read-only file is
+   * refused. With `private`, only the owner can read what is created.
    */
-  write(path: string, data: string | Uint8Array, options?: { private?: boolean }): Promise<void>;
+  write(
+    path: string,
+    data: string | Uint8Array,
+    options?: {
+      /** Whether only the owner may read the files and folders that are created. */
+      private?: boolean;
+    },
+  ): Promise<void>;
   /** Removes a file, if it is there. */
   remove(path: string): Promise<void>;
+  /** Lists the entries of a folder. */
   list(path: string): Promise<DirectoryEntry[]>;
-  /** `undefined` when nothing is there. */
+  /** Describes a path, or gives `undefined` when nothing is there. */
   stat(path: string): Promise<FileInfo | undefined>;
-  /** Where the path leads, even if nothing is there yet or a link on the way dangles. */
+  /** Says where a path leads, even if nothing is there yet or a link on the way dangles. */
   realPath(path: string): Promise<string>;
-  /** A quicker way than listing and reading. It follows no symlink and skips binary files. */
+  /** Searches more quickly than listing and reading would. It follows no symlink and skips binary files. */
   search?(query: SearchQuery): Promise<SearchHit[]>;
 }

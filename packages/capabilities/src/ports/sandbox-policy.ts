@@ -1,18 +1,21 @@
+/** A command that a sandbox is asked to confine. */
 export interface SandboxRequest {
+  /** The command, for a POSIX shell. */
   command: string;
-  /** Where the command runs, as a real path. */
+  /** The folder where the command runs, as a real path. */
   directory: string;
   /** The agent's working directory, as a real path. */
   root: string;
+  /** The user's home folder, whose `.reins` must stay read-only. */
   home?: string;
 }
 
-/** Confines `run_shell_command`, and no other tool. */
+/** A sandbox for `run_shell_command`. It confines no other tool. */
 export interface SandboxPolicy {
-  /** One line for people and the model: what commands may do. */
+  /** One line that tells people and the model what commands may do. */
   readonly description: string;
-  /** A shell command that runs the given one, confined. A throw refuses it. */
+  /** Gives a shell command that runs the given one in the sandbox. If it throws, the command is refused. */
   wrap(request: SandboxRequest): Promise<string>;
-  /** Advice for the model, if the output of a failed command looks like the sandbox's doing. */
+  /** Gives advice for the model, if the sandbox seems to have made a command fail. */
   hint?(output: string): string | undefined;
 }

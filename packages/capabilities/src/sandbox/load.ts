@@ -12,7 +12,9 @@ export async function loadSandboxPolicy({
   home,
   root,
 }: {
+  /** The user's home folder, which holds `.reins/sandbox.json`. */
   home: string;
+  /** The working directory, which a relative `workspace_root` starts from. */
   root: string;
 }): Promise<SandboxPolicy | undefined> {
   const path = join(home, '.reins', 'sandbox.json');

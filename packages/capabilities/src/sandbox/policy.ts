@@ -18,14 +18,16 @@ const PROFILES = {
   'workspace-write-no-network': { writable: true, network: false },
 };
 
+/** What a sandbox allows: whether commands can write the workspace, and whether they have a network. */
 export type SandboxProfile = keyof typeof PROFILES;
 
+/** The settings of a sandbox. */
 export interface SandboxOptions {
-  /** Default `workspace-write-no-network`. */
+  /** What commands may do. Default: `workspace-write-no-network`. */
   profile?: SandboxProfile;
   /** The folder that commands may write. Default: the agent's working directory, which a relative path starts from. */
   workspaceRoot?: string;
-  /** Whose `.reins` folder stays read-only. Default: the agent's `home`, else the user's. */
+  /** The home folder whose `.reins` stays read-only. Default: the agent's `home`, or else the user's. */
   home?: string;
   /** Absolute paths that commands can neither read nor write. A workspace inside one of them stays visible. */
   hide?: readonly string[];
@@ -46,7 +48,12 @@ const NETWORK_DENIAL =
 
 const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
-/** Confines shell commands with bubblewrap on Linux and `sandbox-exec` on macOS. Without them, it refuses commands. */
+/**
+ * Makes a sandbox that uses bubblewrap on Linux and `sandbox-exec` on macOS. Without them, it refuses commands.
+ *
+ * @example
+ * capabilitiesExtension({ root, sandboxPolicy: createSandboxPolicy({ hide: ['/home/app/.ssh'] }) });
+ */
 export function createSandboxPolicy(options: SandboxOptions = {}): SandboxPolicy {
   const { writable, network } = checkedProfile(options);
   const description = `Commands run in a sandbox: they can write ${writable ? 'only in the workspace' : 'no project file'}${network ? '' : ', and have no network'}.`;

@@ -14,8 +14,13 @@ const DRAIN_MS = 250;
 // Never looked up on PATH, which may lead into a folder that commands can write.
 const BASH_PATHS = ['/bin/bash', '/usr/bin/bash', '/usr/local/bin/bash'];
 
-/** Runs each command in a process group of its own. `path` names a POSIX shell; the default is bash, else sh. */
-export function localShell(options: { path?: string } = {}): ShellExecutor {
+/** An executor that runs each command on this machine, in a process group of its own. */
+export function localShell(
+  options: {
+    /** The absolute path of a POSIX shell. Default: bash, or else sh. */
+    path?: string;
+  } = {},
+): ShellExecutor {
   checkOptionNames('localShell', options, ['path']);
   const { path } = options;
   if (path !== undefined && !isAbsolute(path)) throw new ConfigError(`The shell's path must be absolute: ${path}`);

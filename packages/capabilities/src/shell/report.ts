@@ -7,7 +7,6 @@ export const WITHHELD = '[The output is withheld, because a text filter failed.]
 
 /** Runs the session's text filters, for output that is about to be written to a file. It rejects if one fails. */
 export async function filterOutput(text: string, session: ExtensionSession): Promise<string> {
-  if (!('filterText' in session)) return text;
   return text && session.filterText(text, { name: TOOL_NAMES.runShellCommand });
 }
 

@@ -4,13 +4,19 @@ import { type ContractCase, ensure, ensureEqual, ensureRejects } from '@reins/co
 import { errorCode } from '@reins/node-kit';
 import type { FileSystem, SearchQuery } from '../ports/file-system.ts';
 
+/** What the contract kit needs in order to test a file system. */
 export interface FileSystemFixture {
-  /** A file system, and the real path of a folder on it that no other case uses. */
+  /** Gives a file system, and the real path of a folder on it that no other case uses. */
   open(): Awaitable<{ filesystem: FileSystem; directory: string }>;
-  /** Give this if the file system has symlinks, and their cases are added. */
+  /** Makes a symlink. Give it if the file system has symlinks, and their cases are added. */
   symlink?(target: string, path: string): Promise<void>;
-  /** Likewise for permission bits. */
-  modes?: { get(path: string): Promise<number>; set(path: string, mode: number): Promise<void> };
+  /** The functions that read and set permission bits. Give them if the file system has modes. */
+  modes?: {
+    /** Reads the mode of a file. */
+    get(path: string): Promise<number>;
+    /** Sets the mode of a file. */
+    set(path: string, mode: number): Promise<void>;
+  };
 }
 
 type Checks = Record<string, (filesystem: FileSystem, at: (name: string) => string) => Promise<void>>;

@@ -2,8 +2,9 @@ import { type Awaitable, ToolError } from '@reins/core';
 import { type ContractCase, ensure, ensureEqual, ensureRejects } from '@reins/core/testing';
 import type { ShellExecutor, ShellRequest } from '../ports/shell-executor.ts';
 
+/** What the contract kit needs in order to test an executor. */
 export interface ShellFixture {
-  /** An executor, and the real path of an empty folder where its commands can write. */
+  /** Gives an executor, and the real path of an empty folder where its commands can write. */
   open(): Awaitable<{ shell: ShellExecutor; directory: string }>;
 }
 

@@ -3,7 +3,7 @@ import { TOOL_NAMES } from '@reins/node-kit';
 import { gitIgnored } from '../disk/git-ignore.ts';
 import { globFilter, globReach, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
-import { reading, type Workspace } from '../workspace.ts';
+import { type Workspace, withReadErrors } from '../workspace.ts';
 import { FILLED_TEXT, FOLDER, parameters } from './parameters.ts';
 import { capped, relativeGlob, startingPoint } from './scope.ts';
 
@@ -46,7 +46,7 @@ export function globTool(workspace: Workspace): Tool<{ pattern: string; director
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,
     execute: ({ pattern, directory = '.' }, context) =>
-      reading(`Cannot search ${directory}`, context, async () => {
+      withReadErrors(`Cannot search ${directory}`, context, async () => {
         const top = await startingPoint(workspace, directory, context);
         const paths = top.kind
           ? await find(top.path, await relativeGlob(workspace, pattern, top.path), context.signal)

@@ -5,7 +5,7 @@ import { gitIgnored } from '../disk/git-ignore.ts';
 import { type Found, ignoreUnreadable, skippedFolders, walk } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
 import { slashed } from '../paths.ts';
-import { reading, type Workspace } from '../workspace.ts';
+import { type Workspace, withReadErrors } from '../workspace.ts';
 import { FOLDER, OFF, parameters } from './parameters.ts';
 import { capped, startingPoint } from './scope.ts';
 
@@ -25,7 +25,7 @@ export function listDirectoryTool(workspace: Workspace): Tool<{ directory_path?:
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,
     execute: ({ directory_path = '.', recursive }, context) =>
-      reading(`Cannot list ${directory_path}`, context, async () => {
+      withReadErrors(`Cannot list ${directory_path}`, context, async () => {
         const top = await startingPoint(workspace, directory_path, context);
         const ignoredAmong = recursive ? await gitIgnored(filesystem, top.path, await workspace.root()) : undefined;
         const options = { skip: skippedFolders(), signal: context.signal, ignoredAmong };

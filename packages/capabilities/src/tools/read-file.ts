@@ -3,7 +3,7 @@ import { errorCode, TOOL_NAMES } from '@reins/node-kit';
 import { isBinary, linesOf, SNIFFED_BYTES } from '../disk/lines.ts';
 import { CONTENT_ROOM, LONGEST_LINE, READ_TIMEOUT_MS } from '../limits.ts';
 import { isSavedOutput, passOnMarks } from '../saved-outputs.ts';
-import { reading, type Workspace } from '../workspace.ts';
+import { type Workspace, withReadErrors } from '../workspace.ts';
 import { offerNearNames } from './near-names.ts';
 import { FILLED_TEXT, parameters } from './parameters.ts';
 
@@ -44,7 +44,7 @@ export function readFileTool(workspace: Workspace): Tool<Read> {
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,
     execute: ({ file_path, offset, limit, column = 0 }, context) =>
-      reading(`Cannot read ${file_path}`, context, async () => {
+      withReadErrors(`Cannot read ${file_path}`, context, async () => {
         const path = await workspace.readable(file_path, context);
         const start = await filesystem.read(path, { offset: 0, length: SNIFFED_BYTES }).catch(async (error) => {
           if (errorCode(error) !== 'ENOENT') throw error;

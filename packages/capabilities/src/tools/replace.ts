@@ -4,7 +4,7 @@ import { hasEarlyNul } from '../disk/lines.ts';
 import { changeFile, currentBytes, type Plan, previewChange } from '../edit/file-change.ts';
 import { nearestText } from '../edit/nearest-text.ts';
 import { type Edit, replaceText } from '../edit/replace-text.ts';
-import { withoutStalling } from '../limits.ts';
+import { withTimeLimit } from '../limits.ts';
 import { passOnMarks } from '../saved-outputs.ts';
 import type { Workspace } from '../workspace.ts';
 import { offerNearNames } from './near-names.ts';
@@ -26,7 +26,7 @@ export function replaceTool(workspace: Workspace): Tool<FileEdit> {
         throw new ToolError(`Cannot change ${edit.file_path}: it does not exist.${offer}`);
       }
       if (hasEarlyNul(file)) throw new ToolError(`${edit.file_path} is a binary file.`);
-      const edited = withoutStalling('The edit', () => replaceText(file, edit));
+      const edited = withTimeLimit('The edit', () => replaceText(file, edit));
       if (edited?.bytes.equals(file)) throw new ToolError(`The edit would change nothing in ${edit.file_path}.`);
       if (edited) return { bytes: edited.bytes, report: `Edited ${edit.file_path}: ${edited.summary}.` };
       const isQuotable =

@@ -8,7 +8,7 @@ import type { SavedOutputs } from '../saved-outputs.ts';
 import type { BackgroundJobs } from '../shell/background-jobs.ts';
 import { liveOutput } from '../shell/live-output.ts';
 import { exitText, filtered, outputText, WITHHELD } from '../shell/report.ts';
-import { explained, type Workspace } from '../workspace.ts';
+import { type Workspace, withToolErrors } from '../workspace.ts';
 import { FILLED_TEXT, FOLDER, OFF, parameters } from './parameters.ts';
 
 const DEFAULT_SECONDS = 120;
@@ -46,7 +46,7 @@ export function runShellCommandTool(parts: ShellParts): Tool<Command> {
   const { workspace, shell, sandboxPolicy, environment, jobs, isLocal, outputs, canReadBack } = parts;
 
   const prepare = ({ command, working_directory = '.' }: Command) =>
-    explained('The command was not run', async (): Promise<ShellRequest> => {
+    withToolErrors('The command was not run', async (): Promise<ShellRequest> => {
       const [directory, root] = [await workspace.inside(working_directory), await workspace.root()];
       if (isLocal) await mkdir(root, { recursive: true });
       const confined = sandboxPolicy

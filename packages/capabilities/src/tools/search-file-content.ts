@@ -7,7 +7,7 @@ import { globFilter, skippedFolders } from '../disk/walk.ts';
 import { READ_TIMEOUT_MS } from '../limits.ts';
 import type { FileSystem, SearchQuery } from '../ports/file-system.ts';
 import { passOnMarks } from '../saved-outputs.ts';
-import { reading, type Workspace } from '../workspace.ts';
+import { type Workspace, withReadErrors } from '../workspace.ts';
 import { FILLED_TEXT, FOLDER, OFF, ON, parameters } from './parameters.ts';
 import { capped, relativeGlob, startingPoint } from './scope.ts';
 
@@ -43,7 +43,7 @@ export function searchFileContentTool(workspace: Workspace): Tool<Search> {
     parameters: PARAMETERS,
     timeoutMs: READ_TIMEOUT_MS,
     execute: ({ pattern, file_pattern, directory = '.', case_sensitive = true, regex = false }, context) =>
-      reading(`Cannot search ${directory}`, context, async () => {
+      withReadErrors(`Cannot search ${directory}`, context, async () => {
         if (/[\n\0]/.test(pattern))
           throw new ToolError('A pattern is matched against one line, so it cannot hold a line end or NUL.');
         const { path, kind } = await startingPoint(workspace, directory, context);

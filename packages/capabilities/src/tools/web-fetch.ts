@@ -5,7 +5,7 @@ import { TOOL_NAMES } from '@reins/node-kit';
 import { READ_TIMEOUT_MS } from '../limits.ts';
 import type { AddressGuard } from '../web/address-guard.ts';
 import { pageText } from '../web/page-text.ts';
-import { reading } from '../workspace.ts';
+import { withReadErrors } from '../workspace.ts';
 import { FILLED_TEXT, ON, parameters } from './parameters.ts';
 
 const MOST_REDIRECTS = 20;
@@ -28,7 +28,7 @@ export function webFetchTool(guard: AddressGuard, env: Environment): Tool<Fetch>
     untrusted: true,
     timeoutMs: READ_TIMEOUT_MS,
     execute: (call, context) =>
-      reading(`Cannot fetch ${call.url}`, context, async () => {
+      withReadErrors(`Cannot fetch ${call.url}`, context, async () => {
         const { get, readBody } = await import('../web/request.ts');
         const first = webAddress(call.url);
         let url = first;

@@ -1,5 +1,5 @@
 import { isBinary } from '../disk/lines.ts';
-import { withoutStalling } from '../limits.ts';
+import { withTimeLimit } from '../limits.ts';
 
 const HTML = /^\s*(?:text\/html|application\/xhtml\+xml)/i;
 const NOT_TEXT = /^\s*(?:image\/(?!svg)|audio\/|video\/|font\/|application\/(?:pdf|zip))/i;
@@ -22,7 +22,7 @@ export async function pageText(
   const { convert } = await import('html-to-text');
   const pathRewrite = (link: string) => URL.parse(link, url.href)?.href ?? link;
   const keepingCase = (format: string) => (selector: string) => ({ selector, format, options: { uppercase: false } });
-  return withoutStalling('The page', () =>
+  return withTimeLimit('The page', () =>
     convert(text, {
       wordwrap: false,
       limits: { maxDepth: 200 },

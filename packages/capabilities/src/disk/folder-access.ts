@@ -6,12 +6,12 @@ import { fileError } from './errors.ts';
 import { realPath } from './real-path.ts';
 
 /** How the local file system gets at a folder, given its real path. */
-export interface Gateway {
+export interface FolderAccess {
   enter<Result>(folder: string, work: (folder: string) => Promise<Result>): Promise<Result>;
   create(folder: string, mode: number | undefined): Promise<unknown>;
 }
 
-export const openGateway: Gateway = {
+export const anyFolder: FolderAccess = {
   enter: (folder, work) => work(folder),
   create: (folder, mode) => mkdir(folder, { recursive: true, mode }),
 };
@@ -20,9 +20,9 @@ export const openGateway: Gateway = {
  * Holds a folder open, asks Linux where it really is, and works through the descriptor. A process that swaps the
  * folder for a symlink after its path was judged then gains nothing.
  */
-export function confinedGateway(boundary: string): Gateway {
+export function foldersInside(boundary: string): FolderAccess {
   let realBoundary: string | undefined;
-  const gateway: Gateway = {
+  const access: FolderAccess = {
     async enter(folder, work) {
       realBoundary ??= await realPath(boundary);
       const handle = await open(folder, constants.O_RDONLY | constants.O_DIRECTORY);
@@ -36,15 +36,15 @@ export function confinedGateway(boundary: string): Gateway {
     },
     async create(folder, mode) {
       try {
-        await gateway.enter(folder, async () => {});
+        await access.enter(folder, async () => {});
       } catch (error) {
         if (errorCode(error) !== 'ENOENT') throw error;
-        await gateway.create(dirname(folder), mode);
-        await gateway.enter(dirname(folder), (parent) =>
+        await access.create(dirname(folder), mode);
+        await access.enter(dirname(folder), (parent) =>
           mkdir(join(parent, basename(folder)), { recursive: true, mode }),
         );
       }
     },
   };
-  return gateway;
+  return access;
 }

@@ -1,0 +1,51 @@
+import { inMemorySessionStore, textOf } from '@reins/core';
+import { extensionContract } from '@reins/core/testing';
+import { mcpExtension } from '@reins/mcp';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { parcelsOverHttp } from './peers/parcel-server.ts';
+import { agentOn, calling, callOnce, connected, peerPath } from './support.ts';
+
+async function parcels() {
+  const peer = await parcelsOverHttp({});
+  onTestFinished(peer.stop);
+  return { url: peer.url };
+}
+
+describe('the extension contract', () => {
+  const create = async () => mcpExtension(await connected({ s: await parcels() }));
+  for (const { name, run } of extensionContract(create)) test(name, run);
+});
+
+test("an untrusted server's results and resources are marked, and a trusted one's are not", async () => {
+  const server = await parcels();
+  const manager = await connected({ theirs: server, ours: { ...server, trust: true } });
+  const marks = async (...call) => (await callOnce(...call)).result.untrusted ?? [];
+  const uri = 'parcels://rates';
+  expect(await marks(manager, 'mcp_theirs_find')).toEqual(['mcp_theirs_find']);
+  expect(await marks(manager, 'mcp_ours_find')).toEqual([]);
+  expect(await marks(manager, 'read_mcp_resource', { server: 'theirs', uri })).toEqual(['read_mcp_resource']);
+  expect(await marks(manager, 'read_mcp_resource', { server: 'ours', uri })).toEqual([]);
+  expect(await marks(manager, 'list_mcp_resources')).toEqual(['list_mcp_resources']);
+  expect(await marks(await connected({ server }), 'list_mcp_resources')).toEqual(['list_mcp_resources']);
+});
+
+describe.each([
+  ['2026-07-28', parcels],
+  ['2025-11-25', () => ({ command: process.execPath, args: [peerPath('parcel-server.ts'), 'serve'] })],
+])('where questions are deferred, in revision %s', (_, server) => {
+  const transport = { askUser: () => ({ defer: true }) };
+
+  test("a read's form waits for each answer, and a write's is declined", async () => {
+    const manager = await connected({ s: { ...(await server()), trust: true } });
+    const session = { sessionStore: inMemorySessionStore(), sessionId: 'one', transport };
+    let result = await agentOn(manager, [calling('mcp_s_quote')], session).agent.run('Quote');
+    let last;
+    for (const answer of ['Continue', 'Monday']) {
+      expect(result.reason).toBe('question_pending');
+      last = agentOn(manager, ['Done.'], session);
+      result = await last.agent.resume({ answers: { [result.pendingQuestions[0].callId]: answer } });
+    }
+    expect(textOf(last.eventsOf('tool_complete')[0].content)).toBe('Booked for Monday.');
+    expect(await callOnce(manager, 'mcp_s_book', {}, { transport })).toMatchObject({ text: 'Not booked.' });
+  });
+});
