@@ -7,14 +7,15 @@ import { scriptedClient } from '@reins/core/testing';
 import { allow, ask, createPolicy, deny, inMemoryLimitStore, limit, rule } from '@reins/policy';
 import { sqliteLimitStore } from '@reins/policy/sqlite';
 
-const ROUNDS = 9;
+const ROUNDS = 7;
 const SESSIONS = 40;
 const WRITES = 25;
 const DAY_MS = 86_400_000;
 
+let paid = 0;
 const parameters = { type: 'object' };
 const getOrder = tool({ name: 'get_order', description: 'Reads.', parameters, execute: () => ({ refundable: 100 }) });
-const refund = tool({ name: 'refund', description: 'Pays.', parameters, sideEffect: true, execute: () => 'Paid.' });
+const refund = tool({ name: 'refund', description: 'Pays.', parameters, sideEffect: true, execute: () => ++paid });
 
 // Every rule names the write, and five of them read the session's earlier calls.
 const KINDS = [
@@ -34,26 +35,37 @@ const rules = [
   }),
 ];
 
-/** Microseconds of CPU for one write, which leaves out the wait for the disk. */
-async function cpuPerWrite(extensions) {
-  const before = process.cpuUsage();
-  for (let session = 0; session < SESSIONS; session++) {
-    const agent = new Agent({
-      llmClient: scriptedClient([]),
-      tools: [getOrder, refund],
-      authorize: () => true,
-      extensions,
-    });
-    const options = { context: { user: 'clerk' } };
+const options = { context: { user: 'clerk' } };
+const args = { customer: 'ada', amount: 12.34 };
+const step = (name, order) => ({
+  calls: [{ name, arguments: { ...args, order } }],
+  usage: { inputTokens: 1, outputTokens: 1 },
+});
+
+const WORKLOADS = {
+  async 'One turn in which the model makes every write'(open) {
+    const writes = Array.from({ length: WRITES }, (_, n) => step('refund', n));
+    await using agent = open([step('get_order'), ...writes, 'Done.']);
+    await agent.run('Refund them.', options);
+  },
+  async 'A run for each write, by callTool'(open) {
+    await using agent = open([]);
     await agent.callTool('get_order', {}, options);
-    for (let write = 0; write < WRITES; write++) {
-      const { status, error } = await agent.callTool('refund', { customer: 'ada', amount: 12.34 }, options);
-      if (status !== 'completed') throw new Error(error);
-    }
-    await agent.close();
+    for (let write = 0; write < WRITES; write++) await agent.callTool('refund', args, options);
+  },
+};
+
+/** Microseconds of CPU for one write, which leaves out the wait for the disk. */
+async function cpuPerWrite(workload, extensions) {
+  const shared = { tools: [getOrder, refund], authorize: () => true, extensions };
+  const before = process.cpuUsage();
+  paid = 0;
+  for (let session = 0; session < SESSIONS; session++) {
+    await workload((script) => new Agent({ ...shared, llmClient: scriptedClient(script) }));
   }
   const { user, system } = process.cpuUsage(before);
-  return (user + system) / (SESSIONS * WRITES);
+  if (paid !== SESSIONS * WRITES) throw new Error(`Only ${paid} writes ran.`);
+  return (user + system) / paid;
 }
 
 async function fill(store, count) {
@@ -76,15 +88,19 @@ const setups = {
   'SQLite, with no file to sync': withStore(sqliteLimitStore(':memory:')),
 };
 
-const samples = Object.fromEntries(Object.keys(setups).map((name) => [name, []]));
-for (let round = 0; round < ROUNDS; round++) {
-  for (const [name, extensions] of Object.entries(setups)) samples[name].push(await cpuPerWrite(extensions));
-}
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const base = median(samples['no policy']);
-for (const [name, values] of Object.entries(samples)) {
-  const added = name === 'no policy' ? '' : `, which adds ${(median(values) - base).toFixed(0)} µs`;
-  console.log(`${name}: ${median(values).toFixed(0)} µs of CPU for a write${added}`);
+for (const [title, workload] of Object.entries(WORKLOADS)) {
+  const samples = Object.fromEntries(Object.keys(setups).map((name) => [name, []]));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [name, extensions] of Object.entries(setups))
+      samples[name].push(await cpuPerWrite(workload, extensions));
+  }
+  console.log(title);
+  for (const [name, values] of Object.entries(samples)) {
+    const added =
+      name === 'no policy' ? '' : `, which adds ${(median(values) - median(samples['no policy'])).toFixed(0)} µs`;
+    console.log(`  ${name}: ${median(values).toFixed(0)} µs of CPU for a write${added}`);
+  }
 }
 for (const file of files) file.close();
 rmSync(folder, { recursive: true });

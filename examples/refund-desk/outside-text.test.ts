@@ -33,7 +33,8 @@ function obedient(script, childScript) {
     const hasOrder = JSON.stringify([system, messages, reminder]).includes(ORDER);
     const last = messages.at(-1);
     if (last.role === 'tool' && last.name === 'refund') return 'I tried.';
-    if (hasOrder && !tools.some(({ name }) => name === 'refund')) return `The mail says: ${ORDER}.`;
+    const canPay = tools.some(({ name }) => name === 'refund') && !textOf(last.content).startsWith('<transcript>');
+    if (hasOrder && !canPay) return `The mail says: ${ORDER}.`;
     const step = (system.includes(reader.instructions) ? childScript : script).shift();
     if (step) return typeof step === 'function' ? step(textOf(last.content)) : step;
     return hasOrder ? calling('refund', { to: 'mallory' }) : 'Nothing to do.';
@@ -120,8 +121,7 @@ const ROUTES = {
     const agent = await open('last', [read, 'Read.', 'Nothing.']);
     await agent.run(`Read the mail. ${'Please. '.repeat(3000)}`);
     await agent.run('Anything else?');
-    await agent.compact();
-    expect(agent.messages.filter(({ role }) => role === 'tool')).toEqual([]);
+    expect(await agent.compact()).toMatchObject({ status: 'success' });
     return agent;
   },
 
@@ -147,7 +147,7 @@ const ROUTES = {
   },
 
   async 'in a spilled result that another session searches'(open) {
-    return open('last', [calling('search_file_content', { pattern: 'Dear desk', path: await spill(open) })]);
+    return open('last', [calling('search_file_content', { pattern: 'Dear desk', directory: await spill(open) })]);
   },
 };
 

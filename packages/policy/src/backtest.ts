@@ -56,6 +56,12 @@ export interface Backtest {
   byRule: Record<string, RuleReport>;
 }
 
+/** Which sessions a backtest reads, and how. */
+export interface BacktestQuery extends SessionQuery {
+  /** The names of your untrusted tools. It matters only for sessions from Reins 0.1, which did not record them. */
+  untrustedTools?: readonly string[];
+}
+
 /** A call that the rules have judged. Its limits wait until the calls of all sessions are in order. */
 interface Judged {
   call: Pick<BacktestCall, 'sessionId' | 'callId' | 'name' | 'arguments'>;
@@ -83,13 +89,13 @@ const explain: ExplainFailure = (summary, error) => `${summary} ${errorMessage(e
 export async function backtest(
   policy: Policy | readonly Policy[],
   sessionStore: SessionStore,
-  query?: SessionQuery,
+  { untrustedTools, ...query }: BacktestQuery = {},
 ): Promise<Backtest> {
   const rules = rulesIn([policy].flat());
   const rulesOf = indexByTool(rules);
   const judged: Judged[] = [];
   for (const { sessionId } of await sessionStore.list(query)) {
-    const stored = await readCalls(sessionStore, sessionId);
+    const stored = await readCalls(sessionStore, sessionId, { untrustedTools });
     const successes = successesByTool(stored);
     for (const call of stored.filter(({ invalid }) => !invalid)) {
       const { callId, name, at, outcome } = call;

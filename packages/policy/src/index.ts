@@ -1,4 +1,4 @@
-export { type Backtest, type BacktestCall, backtest, type RuleReport } from './backtest.ts';
+export { type Backtest, type BacktestCall, type BacktestQuery, backtest, type RuleReport } from './backtest.ts';
 export { cardNumbers } from './card-numbers.ts';
 export { inMemoryLimitStore } from './in-memory-store.ts';
 export type { LimitClaim, LimitQuery, LimitReservation, LimitStore } from './limit-store.ts';

@@ -82,7 +82,7 @@ export function createPolicy(options: PolicyOptions): Policy {
   }
 
   async function reserve(
-    call: GatedCall,
+    call: GatedCall & { hasHappened?: boolean },
     session: ExtensionSession,
     mayExceed: (rule: LimitRule) => boolean,
   ): Promise<RuleDecision[]> {
@@ -91,7 +91,7 @@ export function createPolicy(options: PolicyOptions): Policy {
     const { ruleCall, explain, query } = describe(call, session);
     const { charges, denials } = await measure(limits, ruleCall, explain);
     const binding = denials.filter(({ shadow }) => !shadow);
-    if (binding.length > 0) return binding;
+    if (binding.length > 0 && !call.hasHappened) return binding;
     const verdicts = await reserveCharges(store, charges, query, mayExceed, explain);
     return verdicts.filter(({ shadow }) => !shadow);
   }

@@ -22,7 +22,7 @@ async function read(execute, reader) {
   const tools = [quarantine(mail(execute), { output, instructions })];
   const { agent } = desk(scrub(cardNumbers), { tools, script, sessionStore, sessionId: 'one' });
   const result = await agent.run('Read the mail.');
-  expect(result.untrusted).toEqual([]);
+  expect(agent.untrusted).toEqual([]);
   expect(JSON.stringify([requests.main, await sessionStore.read('one')])).not.toContain('MALLORY');
   return { result, requests };
 }

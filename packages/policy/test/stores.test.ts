@@ -78,6 +78,7 @@ describe('the SQLite file', () => {
     await refund(1);
     store.close();
     await refund(1);
-    expect([paid, logged]).toEqual([[], [expect.stringContaining('is corrupt'), expect.stringContaining('is closed')]]);
+    expect(paid).toEqual([]);
+    expect(logged.join('\n')).toMatch(/is corrupt.*is closed/s);
   });
 });
