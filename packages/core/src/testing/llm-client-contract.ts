@@ -7,19 +7,27 @@ import { type ContractCase, ensure, ensureEqual, ensureRejects } from './contrac
 /** What the stand-in for the model's endpoint must do with one request. */
 export type StagedReply =
   | {
-      /** Streamed piece by piece. */
+      /** The reply's text, to be streamed piece by piece. */
       text: string[];
+      /** The tool calls that follow the text. */
       calls: { name: string; arguments: JsonObject }[];
-      /** `broken` ends the stream with no final event. `hanging` keeps it open. */
+      /** How the reply ends. `broken` ends the stream with no final event. `hanging` keeps it open. */
       ending: 'stop' | 'length' | 'broken' | 'hanging';
+      /** The tokens to report. Without them, the endpoint reports no usage. */
       usage?: { inputTokens: number; outputTokens: number };
     }
-  | { refusal: 'authentication' | 'context_window' };
+  | {
+      /** The kind of error to answer with. */
+      refusal: 'authentication' | 'context_window';
+    };
 
+/** A client under test, and a view of its endpoint. */
 export interface StagedClient {
+  /** The client. */
   client: LlmClient;
   /** The body of each request so far, as text. */
   requests(): readonly string[];
+  /** Stops the endpoint, after the case has run. */
   close?(): Awaitable<void>;
 }
 
