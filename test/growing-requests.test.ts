@@ -51,7 +51,11 @@ async function office(format, { searchesTools = false, maxContextTokens } = {}) 
     {
       ...wire,
       derive: () => aside,
-      generate: (request) => (request.tools.length ? wire : aside).generate(request),
+      // The endpoint's token counts are fixed, and the agent would trust them over its own estimate.
+      generate: async (request) => ({
+        ...(await (request.tools.length ? wire : aside).generate(request)),
+        usage: undefined,
+      }),
     },
   ]);
   const shared = { ...folders(FILES), llmClient, maxContextTokens, sessionStore: inMemorySessionStore() };

@@ -29,8 +29,9 @@ export async function callModel(turn: Turn, prompt: Prompt): Promise<Reply> {
   const { purpose, estimatedTokens } = prompt;
   checkBudgets(turn);
   for (const extension of turn.runtime.extensions) {
-    if (extension.beforeModelCall)
-      await turn.wait(extension.beforeModelCall({ ...turn.info, ...prompt, model: client.model }, turn.session));
+    if (!extension.beforeModelCall) continue;
+    const call = { ...turn.info, ...prompt, model: client.model, price: client.price };
+    await turn.wait(extension.beforeModelCall(call, turn.session));
   }
   turn.signal.throwIfAborted();
   for (const counted of turn.lineage()) counted.modelCalls++;
