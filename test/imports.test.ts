@@ -1,5 +1,5 @@
 import { globSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 
 const root = resolve(import.meta.dirname, '..');
@@ -16,6 +16,9 @@ const PARTS = [
   'sessions',
   'observability',
   'transport',
+  'policy',
+  'openapi',
+  'ai-sdk',
 ];
 const HOSTS = ['terminal', 'acp', 'http'];
 
@@ -24,7 +27,7 @@ const MAY_IMPORT = {
   'node-kit': ['core'],
   'provider-kit': ['core'],
   ...Object.fromEntries([...PARTS, ...HOSTS].map((name) => [name, GROUND])),
-  postgres: ['core', 'memory', 'http'],
+  postgres: ['core', 'memory', 'http', 'policy'],
   factory: [...GROUND, ...PARTS],
   cli: [...GROUND, ...PARTS, ...HOSTS, 'factory'],
   server: [...GROUND, ...PARTS, ...HOSTS, 'factory', 'postgres'],
@@ -67,6 +70,38 @@ test('core uses nothing of Node, and no vendor SDK', () => {
   const outside = sources.flatMap(({ imports }) => imports).filter((specifier) => !specifier.startsWith('.'));
   expect([...new Set(outside)].sort()).toEqual(['@cfworker/json-schema', '@standard-schema/spec']);
   expect(sources.filter(({ text }) => /\bprocess\.\w|\bBuffer\b/.test(text)).map(({ file }) => file)).toEqual([]);
+});
+
+test("core's imports of values form no circle, and only the agent imports the loop", () => {
+  const { sources } = packages.find(({ name }) => name === 'core');
+  const valueImports = new Map(
+    sources.map(({ file, text }) => {
+      const paths = [...text.matchAll(/^(?:import|export) (?!type )[^;]*? from '(\.[^']+)';$/gm)];
+      return [file, paths.map(([, path]) => join(dirname(file), path))];
+    }),
+  );
+  const cleared = new Set();
+  function visit(file, trail) {
+    expect(trail, 'a circle of imports').not.toContain(file);
+    if (!cleared.has(file)) for (const next of valueImports.get(file)) visit(next, [...trail, file]);
+    cleared.add(file);
+  }
+  for (const file of valueImports.keys()) visit(file, []);
+
+  const isInLoop = (file) => file.startsWith(join('src', 'loop'));
+  const users = [...valueImports].filter(([file, used]) => !isInLoop(file) && used.some(isInLoop));
+  expect(users.map(([file]) => basename(file)).sort()).toEqual(['agent.ts', 'runner.ts']);
+});
+
+test("the policy's main entry uses nothing of Node", () => {
+  const { sources } = packages.find(({ name }) => name === 'policy');
+  const reached = new Set([join('src', 'index.ts')]);
+  const outside = [];
+  for (const file of reached) {
+    for (const path of sources.find((source) => source.file === file).imports)
+      path.startsWith('.') ? reached.add(join(dirname(file), path)) : outside.push(path);
+  }
+  expect(outside.filter((name) => /^node:|node-kit|sqlite/.test(name))).toEqual([]);
 });
 
 test.each(packages)('$name changes neither the environment nor the directory of its process', ({ sources }) => {

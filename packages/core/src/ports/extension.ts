@@ -4,7 +4,7 @@ import type { Awaitable, Json, Untyped } from '../json.ts';
 import type { ContentPart, Message } from '../messages.ts';
 import type { RunResult } from '../result.ts';
 import type { SpawnOptions, Tool } from '../tool.ts';
-import type { Usage } from '../usage.ts';
+import type { Price, Usage } from '../usage.ts';
 import type { ToolSpec } from './llm-client.ts';
 import type { Logger } from './logger.ts';
 import type { GatedCall, JudgedCall, PermissionDecision, PermissionMode } from './permission-engine.ts';
@@ -94,6 +94,8 @@ export interface ModelCallInfo extends TurnInfo {
   purpose: ModelCallPurpose;
   /** The model's name. */
   model: string;
+  /** The model's price, if its client has one. With fallbacks, it is set only if all of them have one. */
+  price?: Price;
   /** The system prompt. */
   system: string;
   /** The tools that the model is offered. */

@@ -31,6 +31,12 @@ export interface ActivityListener {
   onActivity(activity: Activity[], range: { after: number; seq: number }): void;
 }
 
+interface KnownCalls {
+  log: Promise<CallLog>;
+  /** The entries that the log has yet to take in. */
+  backlog: Entry[];
+}
+
 /** One session's state, and the only way to change it. Calls to the store go one at a time, in order. */
 export class Journal {
   state = emptyState();
@@ -47,8 +53,9 @@ export class Journal {
   #tail: Promise<unknown> | undefined;
   /** Set when an append failed: the state is then ahead of the store, and is read again before any more is written. */
   #fault: ReinsError | undefined;
-  /** Kept only while the session is held, with the entries that it has yet to take in. */
-  #calls: { log: Promise<CallLog>; backlog: Entry[] } | undefined;
+  #calls: KnownCalls | undefined;
+  /** Between holds the garbage collector may take them, so that an idle session stays small. */
+  #idleCalls: WeakRef<KnownCalls> | undefined;
 
   constructor(store: SessionStore, sessionId: string, listener: ActivityListener) {
     this.store = store;
@@ -115,7 +122,7 @@ export class Journal {
     return indexOf(this.state, this.#snapshotSeq);
   }
 
-  /** The calls since the last clear. The store is read once for each time that the session is held. */
+  /** The calls since the last clear. They are read from the store only if they are no longer at hand. */
   async calls(): Promise<CallLog> {
     const calls = this.#calls ?? { log: this.#readCalls(), backlog: [] };
     if (this.lease) this.#calls = calls;
@@ -170,6 +177,8 @@ export class Journal {
     try {
       await this.#catchUp();
       this.lease = lease;
+      this.#calls = this.#idleCalls?.deref();
+      this.#idleCalls = undefined;
     } catch (error) {
       await lease.release().catch(() => {});
       throw error;
@@ -179,8 +188,9 @@ export class Journal {
   async #releaseIfUnused(): Promise<void> {
     const { lease } = this;
     if (this.#holds > 0 || !lease) return;
-    this.#calls = undefined;
     if (!this.#isLeaseBorrowed) {
+      this.#idleCalls = this.#calls && new WeakRef(this.#calls);
+      this.#calls = undefined;
       this.lease = undefined;
       // The work is done and on record. A lease that cannot be given back ends with its owner or its time.
       await lease.release().catch(() => {});
@@ -193,6 +203,7 @@ export class Journal {
     const isStale = this.#fault || !info || info.seq < this.seq || info.createdAt !== this.#createdAt;
     const seen = isStale ? 0 : this.seq;
     const entries = info && info.seq > seen ? await this.#readNews(seen, info).catch(throwStoreFault) : [];
+    if (isStale || entries.length) this.#calls = this.#idleCalls = undefined;
     if (isStale && this.seq > 0) {
       this.state = emptyState();
       this.seq = this.#snapshotSeq = 0;

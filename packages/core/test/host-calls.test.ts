@@ -1,0 +1,150 @@
+import { inMemorySessionStore, readActivity, readAudit, ToolError } from '@reins/core';
+import { expect, test } from 'vitest';
+import { call, calling, session, spy } from './support.ts';
+
+const sent = (llmClient) => JSON.stringify(llmClient.requests.at(-1).messages);
+const as = (user) => ({ context: { user } });
+
+function desk({ reverse = () => 'Reversed.', ...options } = {}) {
+  const refund = spy('refund', {
+    sideEffect: true,
+    execute: ({ amount }) => (amount ? { id: `re_${amount}` } : Promise.reject(new ToolError('No amount.'))),
+    undo: (_args, result) => ({ name: 'reverse', arguments: { id: result.id } }),
+  });
+  const reversal = spy('reverse', { sideEffect: true, execute: reverse });
+  const authorize = ({ context: { user } }) => (user === 'clerk' ? 'ask' : user === 'manager');
+  const store = inMemorySessionStore();
+  const open = session(
+    { tools: [refund, reversal], authorize, transport: { confirmTool: () => 'defer' }, ...options },
+    store,
+  );
+  async function refunded() {
+    await open([calling(call('refund', { amount: 40 })), 'Paid.']).agent.run('Refund', as('manager'));
+    return refund.runs[0].callId;
+  }
+  return { refund, reversal, open, store, refunded };
+}
+
+test('callTool passes the gate with no model, and the model learns of it at its next turn', async () => {
+  const { open, refund } = desk();
+  const { agent, llmClient, events } = open(['I see.']);
+  expect(await agent.callTool('refund', { amount: 5 }, as('manager'))).toMatchObject({
+    status: 'completed',
+    output: '{"id":"re_5"}',
+    modelCalls: 0,
+    toolCalls: 1,
+  });
+  expect(events.map(({ type }) => type)).toEqual([
+    'turn_begin',
+    'permission_decision',
+    'tool_start',
+    'tool_complete',
+    'turn_end',
+  ]);
+  expect(await agent.callTool('refund', { amount: 6 }, as('intern'))).toMatchObject({
+    reason: 'call_denied',
+    denials: [{}],
+  });
+  expect((await agent.callTool('refund', {}, as('manager'))).reason).toBe('tool_failed');
+  expect((await agent.callTool('nothing', {}, as('manager'))).error).toContain('Unknown tool');
+  await agent.run('What happened?', as('manager'));
+  expect(sent(llmClient)).toContain('re_5');
+  expect([refund.runs.length, (await agent.audit()).map(({ outcome }) => outcome)]).toEqual([
+    2,
+    ['ok', 'denied', 'error'],
+  ]);
+});
+
+test("a host's call waits for approval, holds up new turns, and is carried on by resume", async () => {
+  const { open, refund, store } = desk();
+  const [{ callId }] = (await open([]).agent.callTool('refund', { amount: 5 }, as('clerk'))).pendingApprovals;
+  expect([(await store.info('s')).status, (await open([]).agent.run('Hello', as('clerk'))).status]).toEqual([
+    'suspended',
+    'suspended',
+  ]);
+  expect(await open([]).agent.resume({ decisions: { [callId]: true } })).toMatchObject({
+    status: 'completed',
+    modelCalls: 0,
+  });
+  expect(refund.runs).toMatchObject([as('clerk')]);
+
+  await open([]).agent.callTool('refund', { amount: 6 }, as('clerk'));
+  await open([]).agent.cancel();
+  expect([(await store.info('s')).status, (await readAudit(store, 's')).at(-1).outcome]).toEqual(['idle', 'skipped']);
+});
+
+test("a host's call waits behind a suspended turn, and leaves its context alone", async () => {
+  const { open, refund } = desk();
+  const [{ callId }] = (await open([calling(call('refund', { amount: 1 }))]).agent.run('Go', as('clerk')))
+    .pendingApprovals;
+  expect((await open([]).agent.callTool('refund', { amount: 2 }, as('manager'))).status).toBe('suspended');
+  await open(['Done.']).agent.resume({ decisions: { [callId]: true } });
+  expect(refund.runs).toMatchObject([{ args: { amount: 1 }, ...as('clerk') }]);
+});
+
+test('an execution id is never played twice, whatever came between', async () => {
+  const { open, refund } = desk();
+  const pay = () =>
+    open([calling(call('refund', { amount: 1 })), 'Paid.']).agent.run('Pay', { ...as('manager'), executionId: 'a' });
+  const own = () => open([]).agent.callTool('refund', { amount: 2 }, { ...as('manager'), executionId: 'b' });
+  for (const between of [() => {}, () => open(['Hi.']).agent.run('Hello'), () => open([]).agent.clear()]) {
+    await between();
+    expect([(await pay()).output, (await own()).output, (await own()).output]).toEqual([
+      'Paid.',
+      '{"id":"re_2"}',
+      '{"id":"re_2"}',
+    ]);
+  }
+  expect(refund.runs).toHaveLength(2);
+});
+
+test('a write is undone once, under the rules of its undo, also after a clear', async () => {
+  const { open, reversal, refunded } = desk();
+  const id = await refunded();
+  await open([]).agent.clear();
+  expect((await open([]).agent.undo(id, as('intern'))).reason).toBe('call_denied');
+  const [{ callId, undoOf }] = (await open([]).agent.undo(id, as('clerk'))).pendingApprovals;
+  expect([undoOf, (await open([]).agent.undo(id, as('manager'))).status]).toEqual([id, 'suspended']);
+  await open([]).agent.resume({ decisions: { [callId]: { approve: true, by: 'mia' } } });
+  expect((await open([]).agent.undo(id, as('manager'))).reason).toBe('already_undone');
+  expect((await open([]).agent.undo(callId, as('manager'))).reason).toBe('nothing_to_undo');
+  expect(reversal.runs).toMatchObject([{ args: { id: 're_40' } }]);
+  expect(await open([]).agent.audit()).toMatchObject([
+    { id, outcome: 'ok', undo: { name: 'reverse' } },
+    { undoOf: id, outcome: 'denied', requestedBy: 'intern' },
+    { undoOf: id, outcome: 'ok', requestedBy: 'clerk', answers: [{ by: 'mia' }] },
+  ]);
+});
+
+test('an unknown undo blocks another until a person finds that it did not happen', async () => {
+  const { open, refunded } = desk({ reverse: () => Promise.reject(new Error('socket hang up')) });
+  const id = await refunded();
+  const [{ callId }] = (await open([]).agent.undo(id, as('manager'))).pendingWrites;
+  expect((await open([]).agent.undo(id, as('manager'))).reason).toBe('already_undone');
+  await open([]).agent.resolveWrite(callId, { applied: false, by: 'mia', note: 'Not in the books.' });
+  expect((await open([]).agent.resume()).reason).toBe('tool_failed');
+  expect((await open([]).agent.audit())[1]).toMatchObject({
+    outcome: 'error',
+    settledBy: 'mia',
+    note: 'Not in the books.',
+  });
+  expect((await open([]).agent.undo(id, as('manager'))).reason).toBe('write_result_unknown');
+});
+
+test('the facts that an extension hears are those that a reader finds, from any cursor', async () => {
+  const heard = [];
+  const { open, store, refunded } = desk({
+    extensions: [{ name: 'trail', onActivity: (facts) => heard.push(...facts) }],
+  });
+  const id = await refunded();
+  await open([]).agent.undo(id, as('clerk'));
+  await open([]).agent.clear();
+  await open([]).agent.undo(id, as('manager'));
+  const { seq } = await store.info('s');
+  for (let after = 0; after <= seq; after++)
+    expect(await readActivity(store, 's', { after })).toEqual({
+      activity: heard.filter((fact) => fact.seq > after),
+      seq,
+    });
+  expect((await readAudit(store, 's')).map(({ outcome }) => outcome)).toEqual(['ok', 'skipped', 'ok']);
+});
