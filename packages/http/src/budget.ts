@@ -1,28 +1,113 @@
-import type { Settings } from './options.ts';
+import { type LlmClient, ReinsError } from '@reins/core';
+import type { Host } from './host.ts';
+import type { BudgetStore } from './ports/budget-store.ts';
+import type { UsageReport } from './schemas.ts';
+
+/** Spares a query before each model call, and is over before the command that changes a budget could have started. */
+const REMEMBER_MS = 250;
+
+type Spending = UsageReport['byDay'][string];
+
+const recent = new WeakMap<BudgetStore, { until: number; budgets: Map<string, number | undefined> }>();
 
 export const currentPeriod = () => new Date().toISOString().slice(0, 7);
 
-async function budgetOf({ monthlyTokensOf, limits }: Settings, tenant: string): Promise<number | null> {
-  const budget = (await monthlyTokensOf?.(tenant)) ?? limits.monthlyTokens;
-  return budget === Number.POSITIVE_INFINITY ? null : budget;
+const orNull = (budget: number) => (budget === Number.POSITIVE_INFINITY ? null : budget);
+/** Rounds as core does, so that ten costs of 0.1 reach a budget of 1. */
+const addDollars = (left: number, right: number) => Math.round((left + right) * 1e12) / 1e12;
+
+async function storedBudget(store: BudgetStore, tenant: string): Promise<number | undefined> {
+  let known = recent.get(store);
+  if (!known || known.until < performance.now()) {
+    known = { until: performance.now() + REMEMBER_MS, budgets: new Map() };
+    recent.set(store, known);
+  }
+  if (!known.budgets.has(tenant)) known.budgets.set(tenant, await store.get(tenant));
+  return known.budgets.get(tenant);
 }
 
-export async function usageOf(settings: Settings, tenant: string) {
-  const period = currentPeriod();
+async function budgetsOf({ backend, limits, monthlyTokensOf, monthlyUsdOf }: Host, tenant: string) {
+  const ownUsd = (await monthlyUsdOf?.(tenant)) ?? (backend.budgets && (await storedBudget(backend.budgets, tenant)));
   return {
-    period,
-    ...(await settings.backend.records.usage(tenant, period)),
-    budget: await budgetOf(settings, tenant),
+    budget: orNull((await monthlyTokensOf?.(tenant)) ?? limits.monthlyTokens),
+    budgetUsd: orNull(ownUsd ?? limits.monthlyUsd),
   };
 }
 
-/** Why the tenant may spend no more, if so. `storeSpending` brings the count up to date before it is read. */
-export async function budgetRefusal(settings: Settings, tenant: string, storeSpending?: () => Promise<void>) {
-  const budget = await budgetOf(settings, tenant);
-  if (budget === null) return undefined;
-  await storeSpending?.();
+function add(total: Spending | undefined, more: Spending): Spending {
+  if (!total) return more;
+  return {
+    inputTokens: total.inputTokens + more.inputTokens,
+    outputTokens: total.outputTokens + more.outputTokens,
+    costUsd: total.costUsd === null || more.costUsd === null ? null : addDollars(total.costUsd, more.costUsd),
+  };
+}
+
+export async function usageOf(host: Host, tenant: string, period = currentPeriod()): Promise<UsageReport> {
+  const { records } = host.backend;
+  const [byDay, byModel] = [new Map<string, Spending>(), new Map<string, Spending>()];
+  let total: Spending = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+  let knownCostUsd = 0;
+  for (const { day, model, unpricedCalls, ...row } of (await records.usageByDay?.(tenant, period)) ?? []) {
+    const spending = { ...row, costUsd: unpricedCalls ? null : row.costUsd };
+    byDay.set(day, add(byDay.get(day), spending));
+    byModel.set(model, add(byModel.get(model), spending));
+    total = add(total, spending);
+    knownCostUsd = addDollars(knownCostUsd, row.costUsd);
+  }
+  const { inputTokens, outputTokens } = await records.usage(tenant, period);
+  // An older server, or a store without `usageByDay`, counted tokens and no cost.
+  const isAllPriced = inputTokens + outputTokens <= total.inputTokens + total.outputTokens;
+  return {
+    period,
+    inputTokens,
+    outputTokens,
+    costUsd: isAllPriced ? total.costUsd : null,
+    knownCostUsd,
+    ...(await budgetsOf(host, tenant)),
+    byDay: Object.fromEntries([...byDay].sort(([left], [right]) => left.localeCompare(right))),
+    byModel: Object.fromEntries(byModel),
+  };
+}
+
+async function exceeded(host: Host, tenant: string, budgets: Pick<UsageReport, 'budget' | 'budgetUsd'>) {
+  const { budget, budgetUsd } = budgets;
   const period = currentPeriod();
-  const { inputTokens, outputTokens } = await settings.backend.records.usage(tenant, period);
-  if (inputTokens + outputTokens < budget) return undefined;
-  return `This tenant has spent its ${budget} tokens for ${period}. Wait for the next month, or ask for a larger budget.`;
+  const refusal = (code: string, amount: string) =>
+    new ReinsError(
+      code,
+      `This tenant has spent its ${amount} for ${period}. Wait for the next month, or ask for a larger budget.`,
+    );
+  if (budget !== null) {
+    const { inputTokens, outputTokens } = await host.backend.records.usage(tenant, period);
+    if (inputTokens + outputTokens >= budget) return refusal('token_budget_exceeded', `${budget} tokens`);
+  }
+  if (budgetUsd === null) return undefined;
+  const spent = (await host.records.usageByDay(tenant, period)).reduce((sum, row) => addDollars(sum, row.costUsd), 0);
+  return spent >= budgetUsd ? refusal('cost_budget_exceeded', `$${budgetUsd}`) : undefined;
+}
+
+/** Says why the tenant may start no more runs, if so. */
+export async function budgetRefusal(host: Host, tenant: string): Promise<string | undefined> {
+  return (await exceeded(host, tenant, await budgetsOf(host, tenant)))?.message;
+}
+
+/** Throws when the tenant may not call this model. `storeSpending` brings the count up to date before it is read. */
+export async function checkBudget(
+  host: Host,
+  tenant: string,
+  { model, price }: Pick<LlmClient, 'model' | 'price'>,
+  storeSpending?: () => Promise<void>,
+): Promise<void> {
+  const budgets = await budgetsOf(host, tenant);
+  if (budgets.budget === null && budgets.budgetUsd === null) return;
+  if (budgets.budgetUsd !== null && !price) {
+    throw new ReinsError(
+      'price_unknown',
+      `This tenant has a budget in dollars, but the model ${model} has no price. The operator can give one in dollars for a million tokens: the client's option price: { input, output }, or LLM_PRICE for reins-server.`,
+    );
+  }
+  await storeSpending?.();
+  const refusal = await exceeded(host, tenant, budgets);
+  if (refusal) throw refusal;
 }

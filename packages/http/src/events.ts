@@ -32,7 +32,7 @@ export type SessionEvent =
 
 /** An event of `GET /v1/events`. It names what to read again, and holds none of the data. */
 export type ChangeEvent =
-  /** The session was created, renamed or deleted, or its status changed. */
-  | { type: 'session_changed'; sessionId: string }
+  /** The session was created, renamed or deleted, or its status changed. A deleted one may have no id here. */
+  | { type: 'session_changed'; sessionId?: string }
   /** The caller's approvals, questions or unknown writes may have changed. */
   | { type: 'pending_changed' };

@@ -5,6 +5,8 @@ import { SESSION_ID } from './session-key.ts';
 
 const MOST_LEVELS = 64;
 
+export const CALL_ID = /^\w{1,128}$/;
+
 function isShallow(value: unknown, levels = MOST_LEVELS): boolean {
   if (typeof value !== 'object' || value === null) return true;
   return levels > 0 && Object.values(value).every((child) => isShallow(child, levels - 1));
@@ -23,6 +25,7 @@ export const line = z
   .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must be one line of text');
 export const sessionId = z.string().regex(SESSION_ID, 'must be 1 to 64 letters, digits, "_" or "-"');
 export const count = (most: number, fallback: number) => z.coerce.number().int().min(1).max(most).default(fallback);
+export const cursor = (form: RegExp) => z.string().regex(form, 'must be the "next" of the page before').optional();
 export const position = z.coerce.number().int().min(0);
 export const waitQuery = z.object({
   wait: z.stringbool().optional().describe('`true` answers with the result once the run has ended.'),
@@ -155,6 +158,7 @@ const spending = z.object({ ...tokens, costUsd });
 
 export const tenantUsage = spending.extend({
   period: z.string().describe('The calendar month (UTC), such as `2027-01`.'),
+  knownCostUsd: z.number().describe('The cost of the calls that had a price. This is what counts against `budgetUsd`.'),
   budget: z.number().nullable().describe('The monthly budget in tokens.'),
   budgetUsd: z.number().nullable().describe('The monthly budget in dollars.'),
   byDay: z.record(z.string(), spending).describe('By day (UTC), such as `2027-01-31`, oldest first.'),
@@ -209,16 +213,12 @@ export const sessionSummary = z.object({
   status: sessionStatus,
 });
 
-const queuedRun = z.object({
-  runId: z.string(),
-  by: z.string(),
-  input,
-  clipped: z.literal(true).optional().describe('`input` is only the start of the text, to keep this reply small.'),
-});
+const queuedRun = z.object({ runId: z.string(), by: z.string(), input });
 
 export const sessionDetail = sessionSummary.extend({
   lastEventId: z.number(),
-  queuedRuns: z.array(queuedRun).describe('Inputs not yet begun.'),
+  queuedRuns: z.array(queuedRun).describe('The inputs that have not begun, up to about 1 MiB of them.'),
+  queuedCount: z.number().describe('How many inputs have not begun.'),
   approvals: z.array(listedApproval),
   questions: z.array(listedQuestion),
   writes: z.array(listedWrite),

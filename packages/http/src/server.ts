@@ -6,6 +6,7 @@ import type { Host } from './host.ts';
 import { createMetrics } from './metrics.ts';
 import { type AgentServerOptions, type Identity, resolveSettings } from './options.ts';
 import { agUiRoute } from './routes/ag-ui.ts';
+import { auditRoutes } from './routes/audit.ts';
 import { consoleRoutes } from './routes/console.ts';
 import { openApiRoute } from './routes/openapi.ts';
 import { pendingRoutes } from './routes/pending.ts';
@@ -13,11 +14,13 @@ import { answer, type Route } from './routes/route.ts';
 import { runRoutes } from './routes/runs.ts';
 import { serviceRoutes } from './routes/service.ts';
 import { sessionRoutes } from './routes/sessions.ts';
+import { streamRoutes } from './routes/streams.ts';
 import { WebhookSender } from './webhooks/sender.ts';
 import { startDispatcher } from './work/dispatcher.ts';
 
+/** A running server: its routes, and the workers behind them. */
 export interface AgentServer {
-  /** Serve it, or mount it under any path. It adds no middleware to the app that it is mounted in. */
+  /** The Hono app with all the routes. Serve it, or mount it under any path. It adds no middleware to the app that it is mounted in. */
   app: Hono;
   /**
    * Takes no more work, and gives the runs under way `drainMs` (default 25,000) to end. What is left carries on in
@@ -38,7 +41,15 @@ function createApp(host: Host): Hono {
     return response;
   }
 
-  const api = [...sessionRoutes(), ...runRoutes(), ...pendingRoutes(), agUiRoute(), ...serviceRoutes()];
+  const api = [
+    ...sessionRoutes(),
+    ...runRoutes(),
+    ...streamRoutes(),
+    ...pendingRoutes(),
+    ...auditRoutes(),
+    agUiRoute(),
+    ...serviceRoutes(),
+  ];
   // This file and its bundle both lie one folder below the package's root.
   const pages = consoleRoutes(new URL('../console/', import.meta.url));
   const app = new Hono().notFound(() => notFound('route').toResponse());
@@ -48,7 +59,17 @@ function createApp(host: Host): Hono {
   return app;
 }
 
-/** Builds the app and starts its workers, which first take up the runs that an earlier process left unfinished. */
+/**
+ * Builds the app and starts its workers, which first take up the runs that an earlier process left unfinished.
+ *
+ * @example
+ * const backend = { ...sqliteBackend('data/server.db'), sessionStore: sqliteSessionStore('data/sessions.db') };
+ * const { app } = await createAgentServer({
+ *   backend,
+ *   ...bearerTokens(backend.tokens),
+ *   openAgent: (wiring) => new Agent({ ...wiring, llmClient, tools }),
+ * });
+ */
 export async function createAgentServer<Who extends Pick<Identity, 'tenant' | 'user'>>(
   options: AgentServerOptions<Who>,
 ): Promise<AgentServer> {

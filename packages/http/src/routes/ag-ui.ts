@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { sessionOf } from '../access.ts';
 import { ApiError } from '../api-error.ts';
 import { AgUiTranslator } from '../live/ag-ui-translator.ts';
 import { Feed } from '../live/feed.ts';
@@ -8,10 +9,10 @@ import type { SessionRecord } from '../ports/record-store.ts';
 import * as schemas from '../schemas.ts';
 import { SESSION_ID } from '../session-key.ts';
 import { type Run, readRun } from '../work/runs.ts';
-import { submitAnswer } from './pending.ts';
+import { submitAnswer } from './answers.ts';
 import { type Call, isStillAuthorized, parse, route } from './route.ts';
 import { addSession } from './sessions.ts';
-import { approvalsAhead, sessionOf, submitInput } from './submit.ts';
+import { approvalsAhead, submitInput } from './submit.ts';
 
 const runAgentInput = () =>
   z.looseObject({
@@ -111,7 +112,7 @@ export const agUiRoute = () =>
       const { threadId, resume } = call.body;
       const id = SESSION_ID.test(threadId) ? threadId : digest(threadId);
       const input = resume?.length ? undefined : inputOf(call);
-      const session = input ? await addSession(call, id) : await sessionOf({ ...call, id });
+      const session = input ? await addSession(call, id) : await sessionOf({ ...call, id }, 'read');
       const feed = new Feed(call.host, session, session.lastEventSeq);
       try {
         const runs = await submitRuns(call, session, id, input);

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import * as schemas from '../schemas.ts';
-import { json, type Route, route } from './route.ts';
+import { json, type ReplyForm, type Route, route } from './route.ts';
 
 function jsonSchema(schema: z.ZodType, io: 'input' | 'output') {
   const { $schema: _, ...rest } = z.toJSONSchema(schema, { io });
@@ -9,8 +9,9 @@ function jsonSchema(schema: z.ZodType, io: 'input' | 'output') {
 }
 
 // Replies are described as inputs are, which leaves their objects open: a later release may add fields.
-const content = (schema: z.ZodType | string) =>
-  typeof schema === 'string' ? { [schema]: {} } : { 'application/json': { schema: jsonSchema(schema, 'input') } };
+const mediaOf = (form: ReplyForm) =>
+  typeof form === 'string' ? [form, {}] : ['application/json', { schema: jsonSchema(form, 'input') }];
+const content = (forms: ReplyForm | ReplyForm[]) => Object.fromEntries([forms].flat().map(mediaOf));
 
 function parametersOf({ path, query, headers = {} }: Route) {
   const text = { type: 'string' };
@@ -46,7 +47,11 @@ function describe(routes: readonly Route[]) {
   }
   return {
     openapi: '3.1.0',
-    info: { title: 'Reins', version: '1', description: 'Sessions with a governed agent, and their approvals.' },
+    info: {
+      title: 'Reins',
+      version: '1',
+      description: 'Sessions with a governed agent, their approvals, and the audit trail.',
+    },
     // Relative to this document, so that it holds wherever the app is mounted.
     servers: [{ url: '.' }],
     security: [{ bearer: [] }],

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Untyped } from '@reins/core';
 import type { Context } from 'hono';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { mayAccess, rolesOf } from '../access.ts';
 import { ApiError } from '../api-error.ts';
 import type { Host } from '../host.ts';
@@ -19,6 +19,9 @@ export interface Call<Body = unknown, Query = unknown> {
   query: Query;
 }
 
+/** The schema of a JSON reply, or the media type of any other. */
+export type ReplyForm = z.ZodType | string;
+
 /** One operation. The same definition validates its requests and describes it in the OpenAPI document. */
 export interface Route<Body = Untyped, Query = Untyped> {
   name: string;
@@ -30,8 +33,8 @@ export interface Route<Body = Untyped, Query = Untyped> {
   body?: z.ZodType<Body>;
   query?: z.ZodType<Query> & { shape: object };
   headers?: Record<string, string>;
-  /** By status: the schema of a JSON reply, the media type of any other, or `null` for none. */
-  replies: Record<number, z.ZodType | string | null>;
+  /** By status: what the reply may be, or `null` for one with no body. */
+  replies: Record<number, ReplyForm | ReplyForm[] | null>;
   handle(call: Call<Body, Query>): Promise<Response>;
 }
 
@@ -48,6 +51,11 @@ export function parse<Value>(schema: z.ZodType<Value>, value: unknown, where: st
     .map(({ path, message }) => `${[where, ...path].join('.')}: ${message}`);
   throw new ApiError('invalid_request', faults.join('; ').slice(0, 1000));
 }
+
+const idempotencyKey = z.string().min(1).max(255).optional();
+
+export const idempotencyKeyOf = ({ context }: Call) =>
+  parse(idempotencyKey, context.req.header('Idempotency-Key'), 'Idempotency-Key');
 
 /** Where `authenticate` goes by cookies, another site's form would otherwise act as the user. */
 function isForged({ req }: Context): boolean {

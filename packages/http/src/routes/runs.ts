@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { sessionOf } from '../access.ts';
 import { ApiError, notFound } from '../api-error.ts';
 import * as schemas from '../schemas.ts';
 import { isTurn, nextRun, type Run, readRun } from '../work/runs.ts';
-import { type Call, json, parse, route } from './route.ts';
-import { acceptOrAwait, awaitRun, describeRun, inboxOf, sessionOf, submit, submitInput } from './submit.ts';
+import { type Call, idempotencyKeyOf, json, route } from './route.ts';
+import { acceptOrAwait, awaitRun, describeRun, inboxOf, submit, submitInput } from './submit.ts';
 
 /** Longer than a tool gets to stop after its signal. */
 const CANCEL_WAIT_MS = 15_000;
@@ -17,7 +18,6 @@ export async function cancelSession(call: Call, session: string): Promise<Run> {
 
 export const runRoutes = () => {
   const replies = { 200: schemas.runResult, 202: schemas.acceptedRun };
-  const idempotencyKey = z.string().min(1).max(255).optional();
   const stopping = z.object({ stopped: z.boolean() });
   return [
     route({
@@ -30,8 +30,8 @@ export const runRoutes = () => {
       body: z.strictObject({ input: schemas.input }),
       replies,
       async handle(call) {
-        const key = parse(idempotencyKey, call.context.req.header('Idempotency-Key'), 'Idempotency-Key');
-        return acceptOrAwait(call, await submitInput(call, (await sessionOf(call)).key, call.body.input, key));
+        const key = idempotencyKeyOf(call);
+        return acceptOrAwait(call, await submitInput(call, (await sessionOf(call, 'write')).key, call.body.input, key));
       },
     }),
 
@@ -43,7 +43,7 @@ export const runRoutes = () => {
       query: schemas.waitQuery,
       replies,
       async handle(call) {
-        const { key } = await sessionOf(call);
+        const { key } = await sessionOf(call, 'read');
         const runId = z.uuid().safeParse(call.context.req.param('runId')).data;
         const record = runId ? await call.host.backend.records.run(runId) : undefined;
         if (record?.session !== key) throw notFound('run');
@@ -58,7 +58,7 @@ export const runRoutes = () => {
       summary: 'Stop the turn, void its approvals, and cancel the runs that wait behind it',
       replies: { 200: stopping, 202: stopping },
       async handle(call) {
-        const { result } = await cancelSession(call, (await sessionOf(call)).key);
+        const { result } = await cancelSession(call, (await sessionOf(call, 'write')).key);
         return json({ stopped: result?.status === 'completed' }, result ? 200 : 202);
       },
     }),
@@ -72,7 +72,7 @@ export const runRoutes = () => {
       replies: { 202: schemas.acceptedRun },
       async handle(call) {
         const { host, who, body } = call;
-        const { key } = await sessionOf(call);
+        const { key } = await sessionOf(call, 'write');
         const current = nextRun(await inboxOf(host, key), await host.backend.sessionStore.info(key));
         if (!current || !isTurn(current)) {
           throw new ApiError('not_running', 'No turn is under way in this session. Send the text as a run.');

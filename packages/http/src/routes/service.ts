@@ -1,11 +1,15 @@
+import { errorMessage } from '@reins/core';
 import { z } from 'zod';
-import { ApiError } from '../api-error.ts';
+import { rolesOf } from '../access.ts';
+import { ApiError, storeUnavailable } from '../api-error.ts';
 import { usageOf } from '../budget.ts';
+import { checkStores } from '../host.ts';
 import * as schemas from '../schemas.ts';
 import { json, route } from './route.ts';
 
 export const serviceRoutes = () => {
   const healthy = { 200: z.object({ ok: z.literal(true) }) };
+  const month = z.string().regex(/^\d{4}-(0[1-9]|1[0-2])$/, 'must be a month such as 2027-01');
   return [
     route({
       name: 'health',
@@ -26,8 +30,9 @@ export const serviceRoutes = () => {
       replies: healthy,
       async handle({ host }) {
         if (host.draining.aborted) throw new ApiError('unavailable', 'This server is shutting down.');
-        await host.backend.records.session('').catch(() => {
-          throw new ApiError('unavailable', 'The database does not answer.');
+        await checkStores(host).catch((error) => {
+          host.logger.warn('This server is not ready.', { error: errorMessage(error) });
+          throw storeUnavailable();
         });
         return json({ ok: true });
       },
@@ -50,17 +55,27 @@ export const serviceRoutes = () => {
       method: 'GET',
       path: '/v1/me',
       summary: 'Whose token is this?',
-      replies: { 200: z.object({ tenant: z.string(), user: z.string(), banner: z.string().optional() }) },
-      handle: async ({ host, who }) => json({ tenant: who.tenant, user: who.user, banner: host.banner }),
+      replies: { 200: schemas.me },
+      handle: async ({ host, who }) =>
+        json({
+          tenant: who.tenant,
+          user: who.user,
+          roles: rolesOf(who),
+          ownSessions: Boolean(who.ownSessions),
+          banner: host.banner,
+          audit: host.backend.audit !== undefined,
+          bodyBytes: host.limits.bodyBytes,
+        }),
     }),
 
     route({
       name: 'getUsage',
       method: 'GET',
       path: '/v1/usage',
-      summary: "The tenant's tokens this month, and its budget",
+      summary: "The tenant's tokens and cost in a month, and its budgets",
+      query: z.object({ period: month.optional().describe('A calendar month (UTC). Default: this one.') }),
       replies: { 200: schemas.tenantUsage },
-      handle: async ({ host, who }) => json(await usageOf(host, who.tenant)),
+      handle: async ({ host, who, query }) => json(await usageOf(host, who.tenant, query.period)),
     }),
   ];
 };

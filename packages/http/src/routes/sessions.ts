@@ -1,53 +1,135 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { ReinsError } from '@reins/core';
+import { type Pending, pendingOf, readHistory, type SessionInfo } from '@reins/core';
 import { z } from 'zod';
-import { ApiError } from '../api-error.ts';
-import { Feed, type Frame } from '../live/feed.ts';
-import { dataField, HEARTBEAT, sseResponse } from '../live/sse.ts';
+import { type Caller, mayAccess, sessionOf } from '../access.ts';
+import { ApiError, notSupported } from '../api-error.ts';
+import type { Host } from '../host.ts';
+import { filterText } from '../inspect-agent.ts';
+import { announceChange } from '../live/changes.ts';
+import type { SessionAction } from '../options.ts';
 import type { SessionRecord } from '../ports/record-store.ts';
 import * as schemas from '../schemas.ts';
 import { sessionIdOf, sessionKey } from '../session-key.ts';
+import { eraseSession } from '../work/erase.ts';
 import { withoutProviderData } from '../work/recorder.ts';
-import { nextRun } from '../work/runs.ts';
-import { openApprovals, openWrites } from './pending.ts';
-import { type Call, isStillAuthorized, json, parse, route } from './route.ts';
+import { nextRun, readRun } from '../work/runs.ts';
+import { type Call, json, route } from './route.ts';
 import { cancelSession } from './runs.ts';
-import { inboxOf, sessionOf } from './submit.ts';
+import { inboxOf } from './submit.ts';
+import { APPROVALS, QUESTIONS, unanswered, WRITES } from './waiting.ts';
 
-const ERASE_TRIES = 50;
-const ERASE_RETRY_MS = 100;
+/** A page of messages, or a session's queued inputs, ends with the item that brings it to this size. */
+const PAGE_BYTES = 1_048_576;
 
-const summaryOf = ({ key, title, createdBy, createdAt }: SessionRecord) => ({
-  id: sessionIdOf(key),
-  title,
-  createdBy,
-  createdAt,
-});
+type Inbox = Awaited<ReturnType<typeof inboxOf>>;
+type Standing = Pick<schemas.SessionSummary, 'updatedAt' | 'status'>;
 
-export async function addSession({ host, who }: Call, id: string): Promise<SessionRecord> {
+const listQuery = () =>
+  z.object({
+    q: schemas.line.optional().describe('Only sessions whose title or id holds this text, in any letter case.'),
+    status: schemas.sessionStatus.optional(),
+    order: z.enum(['created', 'updated']).default('created').describe('`updated` is by the latest activity.'),
+    limit: schemas.count(1000, 100),
+    after: schemas.cursor(/^\d{1,15}\.[\w-]{1,64}$/),
+  });
+
+function summaryOf({ key, title, createdBy, createdAt, updatedAt, status }: SessionRecord & Standing) {
+  return { id: sessionIdOf(key), title, createdBy, createdAt, updatedAt, status };
+}
+
+function standingOf(session: SessionRecord, inbox: Inbox, info: SessionInfo | undefined): Standing {
+  const resting = info?.status === 'suspended' ? 'suspended' : 'idle';
+  return { updatedAt: info?.updatedAt ?? session.createdAt, status: nextRun(inbox, info) ? 'running' : resting };
+}
+
+/** Creates the session unless it exists, and gives it if the caller may write to it. */
+export async function addSession(call: Caller, id: string): Promise<SessionRecord> {
+  const { host, who } = call;
   const session = { key: sessionKey(who.tenant, id), tenant: who.tenant, createdBy: who.user, createdAt: Date.now() };
-  await host.backend.records.addSession(session);
-  return sessionOf({ host, who, id });
-}
-
-/** A worker lets go of the session a moment after its last run has ended. */
-async function eraseJournal({ host }: Call, key: string): Promise<void> {
-  for (let tries = 0; tries < ERASE_TRIES; tries++) {
-    try {
-      return await host.backend.sessionStore.delete(key);
-    } catch (error) {
-      if (!(error instanceof ReinsError && error.code === 'session_conflict')) throw error;
-      await sleep(ERASE_RETRY_MS);
-    }
+  // Somebody who could not use a session of their own must not leave one behind.
+  if (await mayAccess(call, session, 'write')) await host.backend.records.addSession(session);
+  else if (!(await host.backend.records.session(session.key))) {
+    throw new ApiError('forbidden', 'You may not create a session.');
   }
-  throw new ApiError('session_busy', 'The session is still at work. Try again when its runs have ended.');
+  announceChange(host, who.tenant, session.key);
+  return sessionOf({ host, who, id }, 'write');
 }
 
-async function* encodeFrames(batches: AsyncGenerator<Frame[]>): AsyncGenerator<string> {
-  const encode = ({ seq, event }: Frame) =>
-    event ? `${seq ? `id: ${seq}\n` : ''}event: ${event.type}\n${dataField(event)}` : HEARTBEAT;
-  for await (const frames of batches) yield frames.map(encode).join('');
+async function pageOfSessions(call: Call<unknown, z.infer<ReturnType<typeof listQuery>>>) {
+  const { host, who } = call;
+  const { q, status, order, limit } = call.query;
+  const filter = { text: q?.trim() || undefined, status, order, createdBy: who.ownSessions ? who.user : undefined };
+  const timeOf = ({ createdAt, updatedAt }: SessionRecord & Standing) => (order === 'created' ? createdAt : updatedAt);
+  const [time, id] = call.query.after?.split('.') ?? [];
+  let after = id ? { time: Number(time), key: sessionKey(who.tenant, id) } : undefined;
+  const sessions: schemas.SessionSummary[] = [];
+  let next: string | null = null;
+  for (;;) {
+    const found = await host.records.findSessions(who.tenant, { ...filter, after, limit: limit + 1 });
+    for (const session of found) {
+      after = { time: timeOf(session), key: session.key };
+      if (!(await mayAccess(call, session, 'read'))) continue;
+      if (sessions.length === limit) return { sessions, next };
+      sessions.push(summaryOf(session));
+      next = `${after.time}.${sessionIdOf(session.key)}`;
+    }
+    if (found.length <= limit) return { sessions, next: null };
+  }
+}
+
+const isQueuedInput = ({ kind, attempt }: Inbox[number]) => !attempt && (kind === 'input' || kind === 'steer');
+
+/** Inputs past the page's size are never loaded. */
+async function queuedRunsOf(host: Host, inbox: Inbox) {
+  const queued = [];
+  let bytes = 0;
+  for (const head of inbox.filter(isQueuedInput)) {
+    if (bytes >= PAGE_BYTES) break;
+    const record = await host.backend.records.run(head.id);
+    const request = record && readRun(record).request;
+    if (request && 'input' in request) queued.push({ runId: head.id, by: request.who.user, input: request.input });
+    bytes += head.bytes;
+  }
+  return queued;
+}
+
+async function detailOf(call: Call, session: SessionRecord) {
+  const { host } = call;
+  const inbox = await inboxOf(host, session.key);
+  const info = await host.backend.sessionStore.info(session.key);
+  const may = (action: SessionAction) => mayAccess(call, session, action);
+  return {
+    ...summaryOf({ ...session, ...standingOf(session, inbox, info) }),
+    lastEventId: session.lastEventSeq,
+    queuedRuns: await queuedRunsOf(host, inbox),
+    queuedCount: inbox.filter(isQueuedInput).length,
+    approvals: info ? await unanswered(call, APPROVALS, APPROVALS.itemsOf(info), inbox) : [],
+    questions: info ? await unanswered(call, QUESTIONS, QUESTIONS.itemsOf(info), inbox) : [],
+    writes: info ? await unanswered(call, WRITES, WRITES.itemsOf(info), inbox) : [],
+    mayWrite: await may('write'),
+    mayDelete: await may('delete'),
+  };
+}
+
+/** Deleting the session would remove the only way to settle the write. */
+function refuseUnknownWrite({ writes: [write] }: Pending): void {
+  if (!write) return;
+  throw new ApiError(
+    'write_unknown',
+    `It is not known whether this session's ${write.name} (${write.callId}) took effect. Settle that first.`,
+  );
+}
+
+async function deleteSession(call: Call, session: SessionRecord): Promise<void> {
+  const { host, who } = call;
+  const info = await host.backend.sessionStore.info(session.key);
+  // This first look spares the session's runs a cancel that would be for nothing.
+  if (info) refuseUnknownWrite(pendingOf(info));
+  if ((await inboxOf(host, session.key)).length) await cancelSession(call, session.key);
+  await eraseSession(host, session, async (pending) => {
+    refuseUnknownWrite(pending);
+    await host.backend.audit?.markDeleted(session.key, { by: who.user, at: Date.now() });
+  });
 }
 
 export const sessionRoutes = () => [
@@ -63,7 +145,8 @@ export const sessionRoutes = () => [
       if (id && (await call.host.backend.records.session(sessionKey(call.who.tenant, id)))) {
         throw new ApiError('session_exists', 'A session already has this id.');
       }
-      return json(summaryOf(await addSession(call, id ?? randomUUID())), 201);
+      const session = await addSession(call, id ?? randomUUID());
+      return json(summaryOf({ ...session, ...standingOf(session, [], undefined) }), 201);
     },
   }),
 
@@ -71,23 +154,10 @@ export const sessionRoutes = () => [
     name: 'listSessions',
     method: 'GET',
     path: '/v1/sessions',
-    summary: 'List sessions, newest first',
-    query: z.object({
-      limit: schemas.count(1000, 100),
-      after: z
-        .string()
-        .regex(/^\d{1,15}\.[\w-]{1,64}$/, 'must be the "next" of the page before')
-        .optional(),
-    }),
-    replies: { 200: z.object({ sessions: z.array(schemas.sessionSummary), next: z.string().nullable() }) },
-    async handle({ host, who, query: { limit, after: cursor } }) {
-      const [createdAt, id] = cursor?.split('.') ?? [];
-      const after = id ? { createdAt: Number(createdAt), key: sessionKey(who.tenant, id) } : undefined;
-      const found = await host.backend.records.sessions(who.tenant, { limit: limit + 1, after });
-      const sessions = found.slice(0, limit).map(summaryOf);
-      const last = found.length > limit ? sessions.at(-1) : undefined;
-      return json({ sessions, next: last ? `${last.createdAt}.${last.id}` : null });
-    },
+    summary: 'List or search sessions, newest first',
+    query: listQuery(),
+    replies: { 200: schemas.sessionPage },
+    handle: async (call) => json(await pageOfSessions(call)),
   }),
 
   route({
@@ -96,22 +166,24 @@ export const sessionRoutes = () => [
     path: '/v1/sessions/:id',
     summary: 'Read how a session stands',
     replies: { 200: schemas.sessionDetail },
+    handle: async (call) => json(await detailOf(call, await sessionOf(call, 'read'))),
+  }),
+
+  route({
+    name: 'renameSession',
+    method: 'PATCH',
+    path: '/v1/sessions/:id',
+    summary: 'Rename a session',
+    body: z.strictObject({ title: schemas.line.regex(/\S/, 'must not be blank') }),
+    replies: { 200: schemas.sessionDetail },
     async handle(call) {
-      const { host, who } = call;
-      const session = await sessionOf(call);
-      const inbox = await inboxOf(host, session.key);
-      const info = await host.backend.sessionStore.info(session.key);
-      const resting = info?.status === 'suspended' ? 'suspended' : 'idle';
-      return json({
-        ...summaryOf(session),
-        status: nextRun(inbox, info) ? 'running' : resting,
-        lastEventId: session.lastEventSeq,
-        queuedRuns: inbox.flatMap(({ id, attempt, request }) =>
-          'input' in request && !attempt ? { runId: id, by: request.who.user, input: request.input } : [],
-        ),
-        approvals: info ? await openApprovals(host, who.tenant, info) : [],
-        writes: info ? await openWrites(host, who.tenant, info) : [],
-      });
+      const { host, who, body } = call;
+      const session = await sessionOf(call, 'write');
+      if (!host.backend.records.renameSession) throw notSupported('Renaming', 'records.renameSession');
+      const title = await filterText(host, session, body.title.trim());
+      await host.backend.records.renameSession(session.key, title);
+      announceChange(host, who.tenant, session.key);
+      return json(await detailOf(call, { ...session, title }));
     },
   }),
 
@@ -119,15 +191,10 @@ export const sessionRoutes = () => [
     name: 'deleteSession',
     method: 'DELETE',
     path: '/v1/sessions/:id',
-    summary: 'Cancel what a session is doing, and erase it',
+    summary: 'Cancel what a session is doing, and erase it; its audit records stay',
     replies: { 204: null },
     async handle(call) {
-      const { key } = await sessionOf(call);
-      if ((await inboxOf(call.host, key)).length) await cancelSession(call, key);
-      await eraseJournal(call, key);
-      await call.host.backend.records.deleteSession(key);
-      // A run that was accepted in between may have begun a new journal.
-      if (await call.host.backend.sessionStore.info(key)) await eraseJournal(call, key);
+      await deleteSession(call, await sessionOf(call, 'delete'));
       return new Response(null, { status: 204 });
     },
   }),
@@ -138,46 +205,12 @@ export const sessionRoutes = () => [
     path: '/v1/sessions/:id/messages',
     summary: 'Read the transcript, oldest first',
     query: z.object({ limit: schemas.count(1000, 100), after: schemas.position.optional() }),
-    replies: {
-      200: z.object({
-        messages: z.array(
-          z.looseObject({
-            role: z.enum(['user', 'assistant', 'tool']),
-            content: z.array(z.looseObject({ type: z.enum(['text', 'image', 'reasoning', 'tool_call']) })),
-          }),
-        ),
-        next: z.number().nullable(),
-      }),
-    },
+    replies: { 200: schemas.messagePage },
     async handle(call) {
-      const { key, tenant } = await sessionOf(call);
-      const wiring = { sessionId: key, sessionStore: call.host.backend.sessionStore, transport: {}, extensions: [] };
-      const agent = await call.host.openAgent(wiring, { tenant });
-      try {
-        const { messages, next } = await agent.history(call.query);
-        return json({ messages: messages.map(withoutProviderData), next: next ?? null });
-      } finally {
-        await agent.close();
-      }
-    },
-  }),
-
-  route({
-    name: 'streamEvents',
-    method: 'GET',
-    path: '/v1/sessions/:id/events',
-    summary: 'Follow the events of a session; a disconnect is not a cancel',
-    query: z.object({ after: schemas.position.default(0).describe('Like `Last-Event-ID`, which wins.') }),
-    headers: { 'Last-Event-ID': 'The id of the last event that you received.' },
-    replies: { 200: 'text/event-stream' },
-    async handle(call) {
-      const resumeAt = call.context.req.header('Last-Event-ID');
-      const after = resumeAt ? parse(schemas.position, resumeAt, 'Last-Event-ID') : call.query.after;
-      const session = await sessionOf(call);
-      // The body of a reply to HEAD is never read, so nothing would close its feed.
-      if (call.context.req.method === 'HEAD') return new Response(null);
-      const feed = new Feed(call.host, session, after);
-      return sseResponse(encodeFrames(feed.read(isStillAuthorized(call))), () => feed.close(), call.host.logger);
+      const { key } = await sessionOf(call, 'read');
+      const query = { ...call.query, maxBytes: PAGE_BYTES };
+      const { messages, next } = await readHistory(call.host.backend.sessionStore, key, query);
+      return json({ messages: messages.map(withoutProviderData), next: next ?? null });
     },
   }),
 ];

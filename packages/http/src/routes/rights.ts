@@ -1,0 +1,112 @@
+import { isDeepStrictEqual } from 'node:util';
+import { whyAnswerCannotCount } from '@reins/core';
+import { type Caller, rolesOf } from '../access.ts';
+import { ApiError } from '../api-error.ts';
+import { inspectAgent } from '../inspect-agent.ts';
+import type {
+  Answer,
+  Approval,
+  ListedApproval,
+  ListedQuestion,
+  ListedWrite,
+  OpenQuestion,
+  Settlement,
+  UnknownWrite,
+} from '../schemas.ts';
+import { sessionKey } from '../session-key.ts';
+
+type WhyNot = NonNullable<ListedApproval['whyNot']>;
+
+const forbidden = (message: string) => new ApiError('forbidden', message);
+const notApprover = () => forbidden('You may not answer for this call. Ask somebody who may approve.');
+
+const neededRoles = ({ needs = [] }: Approval | UnknownWrite) => needs.flatMap(({ role }) => role ?? []);
+
+async function hostAllows({ host, who }: Caller, call: Approval | UnknownWrite, answer: Answer | Settlement) {
+  return !host.canApprove || (await host.canApprove(who, call, answer)) === true;
+}
+
+/** For an answer that comes after the call was decided, where only the host's rule is left to ask. */
+export async function checkApprover(caller: Caller, call: Approval | UnknownWrite, answer: Answer | Settlement) {
+  if (!(await hostAllows(caller, call, answer))) throw notApprover();
+}
+
+function whyYesCannotCount({ who }: Caller, approval: Approval, args?: Answer['arguments']): WhyNot | undefined {
+  // A named person's answer with no revision is neither anonymous nor stale.
+  const decision = { approve: true, by: who.user, roles: rolesOf(who), arguments: args };
+  return whyAnswerCannotCount(approval, decision) as WhyNot | undefined;
+}
+
+/** Whoever could have been one of the approvers may refuse, and the requester may withdraw the call. */
+function hasSay({ who }: Caller, { needs, requestedBy }: Approval): boolean {
+  const roles = rolesOf(who);
+  return !needs.length || who.user === requestedBy || needs.some(({ role }) => !role || roles.includes(role));
+}
+
+export async function withApprovalRights(caller: Caller, approval: Approval): Promise<ListedApproval> {
+  const isApprover = await hostAllows(caller, approval, { approve: true });
+  const whyNot = isApprover ? whyYesCannotCount(caller, approval) : 'not_approver';
+  const mayRefuse = hasSay(caller, approval) && (await hostAllows(caller, approval, { approve: false }));
+  return { ...approval, mayAnswer: !whyNot, mayRefuse, whyNot };
+}
+
+function refusalOf(whyNot: WhyNot, approval: Approval): ApiError {
+  if (whyNot === 'requester') return forbidden('You asked for this call or changed it, so somebody else must approve.');
+  if (whyNot === 'already_answered') {
+    return new ApiError('already_answered', 'You have already approved this call. It waits for somebody else.');
+  }
+  return forbidden(`This call waits for somebody else, with the role ${neededRoles(approval).join(' or ')}.`);
+}
+
+/** The edited call must be one that both its requester and its editor could have asked for. */
+async function checkEdit(caller: Caller, approval: Approval, answer: Answer, args: Approval['arguments']) {
+  const { host, who } = caller;
+  const session = { key: sessionKey(who.tenant, approval.sessionId), tenant: who.tenant };
+  const edited = await inspectAgent(host, session, async (agent) => {
+    const forRequester = await agent.checkEdit(approval.id, args);
+    if (forRequester.action === 'invalid') throw new ApiError('invalid_request', forRequester.reason);
+    const verdict =
+      forRequester.action === 'deny' ? forRequester : await agent.checkEdit(approval.id, args, { context: who });
+    if (verdict.action === 'deny') throw forbidden(`The rules do not allow this change. ${verdict.reason}`);
+    return forRequester.arguments;
+  });
+  // The host sees the arguments as they would run, with the schema's defaults and conversions.
+  if (await hostAllows(caller, { ...approval, arguments: edited }, answer)) return;
+  throw forbidden('You may not approve the call with these arguments. Ask somebody who may.');
+}
+
+/** Throws the refusal of an answer that could not count, so that the approval goes on waiting. */
+export async function checkAnswer(caller: Caller, approval: Approval, answer: Answer): Promise<void> {
+  await checkApprover(caller, approval, answer);
+  if (!answer.approve) {
+    if (hasSay(caller, approval)) return;
+    throw refusalOf('missing_role', approval);
+  }
+  const edit = isDeepStrictEqual(answer.arguments, approval.arguments) ? undefined : answer.arguments;
+  const whyNot = whyYesCannotCount(caller, approval, edit);
+  if (whyNot) throw refusalOf(whyNot, approval);
+  if (edit) await checkEdit(caller, approval, answer, edit);
+}
+
+const missingRoles = ({ who }: Caller, write: UnknownWrite) =>
+  neededRoles(write).filter((role) => !rolesOf(who).includes(role));
+
+export async function withWriteRights(caller: Caller, write: UnknownWrite): Promise<ListedWrite> {
+  const mayAnswer = !missingRoles(caller, write).length && (await hostAllows(caller, write, { applied: true }));
+  return { ...write, mayAnswer };
+}
+
+export async function checkSettlement(caller: Caller, write: UnknownWrite, settlement: Settlement): Promise<void> {
+  await checkApprover(caller, write, settlement);
+  const missing = missingRoles(caller, write);
+  if (missing.length)
+    throw forbidden(`Settling this write takes the role ${missing.join(' and ')}, as approving it did.`);
+}
+
+export function withQuestionRights({ who }: Caller, question: OpenQuestion): ListedQuestion {
+  return { ...question, mayAnswer: question.requestedBy === who.user };
+}
+
+export function checkRequester({ who }: Caller, { requestedBy }: OpenQuestion): void {
+  if (requestedBy !== who.user) throw forbidden(`This question is for ${requestedBy}, and nobody else may answer it.`);
+}
