@@ -1,53 +1,58 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ConfigError, errorMessage } from '@reins/core';
-import { DEFAULT_LIMITS as LIMITS, type ServerLimits } from '@reins/http';
-
-export const HELP = `Usage:
-  reins-server [options]             serve the API and the console
-  reins-server token TENANT          print a new bearer token [--user NAME] [--no-approve]
-  reins-server tokens                list the tokens
-  reins-server revoke ID|TOKEN       revoke one
-
-Options:
-  --data DIR               where everything is kept (.reins/server)
-  --database-url URL       share the work with other servers through PostgreSQL
-  --port N                 0 takes any free port (7346)
-  --host H                 (127.0.0.1)
-  --plugin FILE            your tools and policy: a module that exports buildProject(root)
-  --demo                   a scripted model, so no key is needed; prints a token
-  --shell                  offer the shell tool, in a bubblewrap sandbox
-  --drain-seconds N        how long runs get to end after SIGTERM (25)
-
-Limits:
-  --monthly-tokens N       for each tenant (none)
-  --concurrent-runs N      for each tenant (${LIMITS.concurrentRuns})
-  --queued-runs N          for each tenant (${LIMITS.queuedRuns})
-  --streams N              for each tenant (${LIMITS.streams})
-  --body-bytes N           (${LIMITS.bodyBytes})
-  --stream-buffer-bytes N  (${LIMITS.streamBufferBytes})
-  --workers N              sessions that this process works on at once (${LIMITS.workers})
-  --retention-days N       for events and results (${LIMITS.retentionDays})
-
-The model comes from OPENAI_API_KEY, OPENAI_BASE_URL and OPENAI_MODEL, or those of the provider in LLM_PROVIDER.`;
+import { DEFAULT_LIMITS, type JwtOptions, type ServerLimits } from '@reins/http';
 
 const flagOf = (limit: string) => limit.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 
 const text = { type: 'string' } as const;
 const toggle = { type: 'boolean' } as const;
-const COMMON = { data: text, 'database-url': text, help: { ...toggle, short: 'h' } } as const;
-const TOKEN = { user: text, 'no-approve': toggle };
-const SERVE = { port: text, host: text, plugin: text, demo: toggle, shell: toggle, 'drain-seconds': text };
-const LIMIT_FLAGS = Object.fromEntries(Object.keys(LIMITS).map((limit) => [flagOf(limit), text]));
+const COMMON = {
+  data: text,
+  'database-url': text,
+  'database-listen-url': text,
+  help: { ...toggle, short: 'h' },
+} as const;
+const TOKEN = { user: text, role: { ...text, multiple: true }, 'own-sessions': toggle, 'no-approve': toggle } as const;
+const JWT = {
+  'jwks-url': text,
+  'jwt-issuer': text,
+  'jwt-audience': text,
+  'jwt-tenant-claim': text,
+  'jwt-user-claim': text,
+  'jwt-roles-claim': text,
+  'jwt-own-sessions': toggle,
+};
+const SERVE = {
+  ...Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((limit) => [flagOf(limit), text])),
+  ...JWT,
+  port: text,
+  host: text,
+  plugin: text,
+  demo: toggle,
+  shell: toggle,
+  questions: toggle,
+  'drain-seconds': text,
+  'webhook-url': text,
+  'webhook-arguments': toggle,
+  'public-url': text,
+};
+const BUDGET = { usd: text };
+const ERASE = { containing: text };
 
 const COMMANDS = {
-  serve: { flags: { ...SERVE, ...LIMIT_FLAGS }, operand: undefined },
+  serve: { flags: SERVE, operand: undefined },
   token: { flags: TOKEN, operand: 'a tenant' },
   tokens: { flags: {}, operand: undefined },
   revoke: { flags: {}, operand: 'a token or its id' },
+  budget: { flags: BUDGET, operand: 'a tenant' },
+  'audit erase': { flags: ERASE, operand: 'a tenant' },
 };
 
-const misuse = (message: string) => new ConfigError(`${message} See reins-server --help.`);
+type Values = ReturnType<typeof read>['values'];
+export type Arguments = ReturnType<typeof parseArguments>;
+
+export const misuse = (message: string) => new ConfigError(`${message} See reins-server --help.`);
 
 function wholeNumber(flag: string, value: unknown, most = Number.MAX_SAFE_INTEGER): number | undefined {
   if (value === undefined) return undefined;
@@ -55,19 +60,24 @@ function wholeNumber(flag: string, value: unknown, most = Number.MAX_SAFE_INTEGE
   throw misuse(`--${flag} takes a whole number up to ${most}, not "${value}".`);
 }
 
+function dollars(flag: string, value: unknown): number | undefined {
+  if (value === undefined) return undefined;
+  if (/^(\d{1,12}|\d{0,12}\.\d+)$/.test(String(value))) return Number(value);
+  throw misuse(`--${flag} takes an amount in dollars, such as 250 or 12.50, not "${value}".`);
+}
+
 function read(args: string[]) {
   try {
-    return parseArgs({ args, allowPositionals: true, options: { ...LIMIT_FLAGS, ...COMMON, ...TOKEN, ...SERVE } });
+    return parseArgs({ args, allowPositionals: true, options: { ...COMMON, ...TOKEN, ...SERVE, ...BUDGET, ...ERASE } });
   } catch (error) {
     throw misuse(`${errorMessage(error).split(/\. |\.?\n/)[0]}.`);
   }
 }
 
-export type Arguments = ReturnType<typeof parseArguments>;
-
-export function parseArguments(args: string[]) {
-  const { values, positionals } = read(args);
-  const [name = 'serve', operand = '', ...rest] = positionals;
+function commandOf(positionals: string[], values: Values) {
+  const words = positionals[0] === 'audit' ? 2 : 1;
+  const name = positionals.slice(0, words).join(' ') || 'serve';
+  const [operand = '', ...rest] = positionals.slice(words);
   if (!Object.hasOwn(COMMANDS, name)) throw misuse(`"${name}" is not a command.`);
   const command = name as keyof typeof COMMANDS;
   const expected = COMMANDS[command];
@@ -77,24 +87,59 @@ export function parseArguments(args: string[]) {
   for (const [flag, value] of Object.entries(values)) {
     if (!(flag in COMMON || flag in expected.flags)) throw misuse(`--${flag} does not go with ${command}.`);
     // An empty host would listen on every address, and an empty URL fall back to SQLite.
-    if (value === '') throw misuse(`--${flag} is empty.`);
+    if ([value].flat().includes('')) throw misuse(`--${flag} is empty.`);
   }
-  const limits: Partial<ServerLimits> = Object.fromEntries(
-    Object.keys(LIMITS).map((limit) => [limit, wholeNumber(flagOf(limit), Reflect.get(values, flagOf(limit)))]),
-  );
+  return { command: values.help ? ('help' as const) : command, operand };
+}
+
+function limitsOf(values: Values): Partial<ServerLimits> {
+  const amountOf = (flag: string) => (flag.endsWith('-usd') ? dollars : wholeNumber)(flag, Reflect.get(values, flag));
+  return Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((limit) => [limit, amountOf(flagOf(limit))]));
+}
+
+function jwtOf(values: Values): JwtOptions | undefined {
+  if (!Object.keys(JWT).some((flag) => flag in values)) return undefined;
+  const { 'jwks-url': jwksUrl, 'jwt-issuer': issuer, 'jwt-audience': audience } = values;
+  if (!jwksUrl || !issuer || !audience) throw misuse('JWTs need all of --jwks-url, --jwt-issuer and --jwt-audience.');
   return {
-    command: values.help ? ('help' as const) : command,
-    operand,
+    jwksUrl,
+    issuer,
+    audience,
+    tenantClaim: values['jwt-tenant-claim'],
+    userClaim: values['jwt-user-claim'],
+    rolesClaim: values['jwt-roles-claim'],
+    ownSessions: values['jwt-own-sessions'],
+  };
+}
+
+function webhookOf({ 'webhook-url': url, 'webhook-arguments': includeArguments }: Values) {
+  if (includeArguments && !url) throw misuse('--webhook-arguments needs --webhook-url.');
+  return url ? { url, includeArguments } : undefined;
+}
+
+export function parseArguments(args: string[]) {
+  const { values, positionals } = read(args);
+  return {
+    ...commandOf(positionals, values),
     data: resolve(values.data ?? '.reins/server'),
     databaseUrl: values['database-url'],
+    databaseListenUrl: values['database-listen-url'],
     user: values.user,
+    roles: values.role ?? [],
+    ownSessions: values['own-sessions'] ?? false,
     canApprove: !values['no-approve'],
+    usd: values.usd === 'default' ? ('default' as const) : dollars('usd', values.usd),
+    containing: values.containing,
     port: wholeNumber('port', values.port, 65_535) ?? 7346,
     host: values.host ?? '127.0.0.1',
+    publicUrl: values['public-url'],
     plugin: values.plugin && resolve(values.plugin),
     demo: values.demo ?? false,
     shell: values.shell ?? false,
+    questions: values.questions ?? values.demo ?? false,
     drainMs: (wholeNumber('drain-seconds', values['drain-seconds'], 86_400) ?? 25) * 1000,
-    limits,
+    limits: limitsOf(values),
+    jwt: jwtOf(values),
+    webhook: webhookOf(values),
   };
 }

@@ -4,13 +4,14 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { ConfigError, errorMessage } from '@reins/core';
-import { createLlmClient, discoverSettings } from '@reins/factory';
-import { bearerTokens, createAgentServer, issueToken } from '@reins/http';
-import type { Arguments } from './arguments.ts';
-import { DEMO_NOTICE, demoClient } from './demo.ts';
+import { type AgentServerOptions, bearerTokens, createAgentServer, issueToken, type TokenStore } from '@reins/http';
+import { type Arguments, misuse } from './arguments.ts';
+import { DEMO_NOTICE } from './demo/model.ts';
 import { logger } from './logger.ts';
-import { openStorage } from './storage.ts';
-import { type SharedOptions, tenantAgents } from './tenants.ts';
+import { loadOperatorSetup, type OperatorSetup } from './operator.ts';
+import { checkedAgents } from './plugin.ts';
+import { openStorage, type Storage } from './storage.ts';
+import { isTenantName } from './tenant-folder.ts';
 
 /** Longer than the idle timeout of the usual load balancers, which would otherwise reuse a closed connection. */
 const KEEP_ALIVE_MS = 75_000;
@@ -18,20 +19,38 @@ const BACKLOG = 4096;
 const LAST_REPLIES_MS = 2000;
 const CLOSE_POLL_MS = 20;
 
-/** The data folder stands in for the home folder, so the operator's personal settings are never read. */
-async function discoverShared({ data, demo }: Arguments): Promise<SharedOptions> {
-  const places = { workingDirectory: data, home: data, trustProject: false, envFile: false };
-  const found = await discoverSettings({ ...places, llmClient: demo ? demoClient : undefined });
-  for (const warning of found.warnings) logger.warn(warning);
-  if (!found.modelConfigured) {
-    throw new ConfigError(`No model is configured: set ${found.missing.join(', ')}, or try --demo, which needs none.`);
-  }
-  const window = found.settings.find(({ name }) => name === 'maxContextTokens');
+function identitiesOf(tokens: TokenStore, { jwt }: Arguments): Pick<AgentServerOptions, 'authenticate' | 'canApprove'> {
+  const { authenticate, canApprove } = bearerTokens(tokens, { jwt });
   return {
-    llmClient: demo ? demoClient : await createLlmClient({ ...found.modelOptions, logger }),
-    maxContextTokens: window && Number(window.value),
-    rules: found.rules,
+    canApprove,
+    async authenticate(request) {
+      const who = await authenticate(request);
+      // A tenant's name becomes a folder's, and an identity provider may send any name.
+      if (!who || isTenantName(who.tenant)) return who;
+      logger.warn("A token was refused, because its tenant's name cannot be used.", { tenant: who.tenant });
+      return undefined;
+    },
   };
+}
+
+function webhookOf({ webhook, publicUrl }: Arguments, url: string): AgentServerOptions['webhook'] {
+  if (!webhook) return undefined;
+  const secret = process.env.REINS_WEBHOOK_SECRET;
+  if (!secret)
+    throw misuse('--webhook-url needs a secret in REINS_WEBHOOK_SECRET, such as "whsec_$(openssl rand -base64 32)".');
+  return { ...webhook, secret, consoleUrl: publicUrl ?? url };
+}
+
+async function demoGreeting(tokens: TokenStore): Promise<string> {
+  const clerk = await issueToken(tokens, { tenant: 'demo', user: 'demo' });
+  const manager = await issueToken(tokens, { tenant: 'demo', user: 'manager', roles: ['manager'] });
+  return `\nToken: ${clerk.token}\nA manager's token: ${manager.token}\n${DEMO_NOTICE}`;
+}
+
+/** A promise that a plugin forgot leaves nothing half done, so it is no reason to end every tenant's runs. */
+function logRejection(reason: unknown): void {
+  const stack = reason instanceof Error ? reason.stack : undefined;
+  logger.error('A promise was rejected, and nothing handled it.', { error: errorMessage(reason), stack });
 }
 
 async function listen(listener: Server, { host, port }: Arguments): Promise<string> {
@@ -50,23 +69,22 @@ async function stopListening(listener: Server): Promise<void> {
   listener.closeAllConnections();
 }
 
-/** Serves until SIGTERM or SIGINT, and then drains. */
-export async function serve(args: Arguments): Promise<void> {
-  const shared = await discoverShared(args);
-  const storage = await openStorage(args);
+async function serveUntilSignal(args: Arguments, storage: Storage, operator: OperatorSetup): Promise<void> {
+  const identities = identitiesOf(storage.tokens, args);
+  const openAgent = await checkedAgents(args, storage, operator);
   const listener = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const { promise: signalled, resolve: onSignal } = Promise.withResolvers();
   try {
-    const openAgent = await tenantAgents(args, storage, shared);
-    const banner = args.demo ? DEMO_NOTICE : undefined;
     // Listening comes first: a second copy that cannot have its port must not take up any run.
     const url = await listen(listener, args);
     const starting = createAgentServer({
       backend: storage,
-      ...bearerTokens(storage.tokens),
+      ...identities,
       openAgent,
+      questions: args.questions,
+      webhook: webhookOf(args, url),
       limits: args.limits,
-      banner,
+      banner: args.demo ? DEMO_NOTICE : undefined,
       logger,
     });
     listener.on(
@@ -77,13 +95,24 @@ export async function serve(args: Arguments): Promise<void> {
     // A terminal and a wrapper such as npm may each send the signal, so a second one does not cut the drain short.
     process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
 
-    const demo = args.demo && (await issueToken(storage.tokens, { tenant: 'demo', user: 'demo' }));
-    console.log(`Reins is listening on ${url}${demo ? `\nToken: ${demo.token}\n${DEMO_NOTICE}` : ''}`);
+    console.log(`Reins is listening on ${url}${args.demo ? await demoGreeting(storage.tokens) : ''}`);
     await signalled;
     await server.close({ drainMs: args.drainMs });
   } finally {
     await stopListening(listener);
-    await storage.close();
     process.off('SIGTERM', onSignal).off('SIGINT', onSignal);
+  }
+}
+
+/** Serves until SIGTERM or SIGINT, and then drains. */
+export async function serve(args: Arguments): Promise<void> {
+  const operator = await loadOperatorSetup(args);
+  process.on('unhandledRejection', logRejection);
+  try {
+    const storage = await openStorage(args);
+    await serveUntilSignal(args, storage, operator).finally(() => storage.close());
+  } finally {
+    await operator.close();
+    process.off('unhandledRejection', logRejection);
   }
 }

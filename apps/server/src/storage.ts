@@ -1,24 +1,34 @@
 import { join } from 'node:path';
 import type { Backend } from '@reins/http';
 import type { MemoryStore } from '@reins/memory';
+import type { LimitStore } from '@reins/policy';
 import type { Arguments } from './arguments.ts';
 import { logger } from './logger.ts';
 
-export interface Storage extends Backend {
-  openMemory(tenant: { name: string; home: string }): MemoryStore & { close?(): void };
+type Tenant = { name: string; home: string };
+type MaybeFile = { close?(): void };
+
+export interface Storage extends Backend, Required<Pick<Backend, 'audit' | 'budgets'>> {
+  openMemory(tenant: Tenant): MemoryStore & MaybeFile;
+  openLimits(tenant: Tenant): LimitStore & MaybeFile;
   close(): Promise<void>;
 }
 
-export async function openStorage({ data, databaseUrl }: Arguments): Promise<Storage> {
+export async function openStorage({ data, databaseUrl, databaseListenUrl }: Arguments): Promise<Storage> {
   if (databaseUrl) {
     const { openPostgres } = await import('@reins/postgres');
-    const postgres = await openPostgres({ url: databaseUrl, logger });
-    return { ...postgres, openMemory: ({ name }) => postgres.memoryStore(name) };
+    const postgres = await openPostgres({ url: databaseUrl, listenUrl: databaseListenUrl, logger });
+    return {
+      ...postgres,
+      openMemory: ({ name }) => postgres.memoryStore(name),
+      openLimits: ({ name }) => postgres.limitStore(name),
+    } as Storage;
   }
-  const [{ sqliteBackend }, { sqliteSessionStore }, { sqliteMemoryStore }] = await Promise.all([
+  const [{ sqliteBackend }, { sqliteSessionStore }, { sqliteMemoryStore }, { sqliteLimitStore }] = await Promise.all([
     import('@reins/http/sqlite'),
     import('@reins/sessions'),
     import('@reins/memory'),
+    import('@reins/policy/sqlite'),
   ]);
   const backend = sqliteBackend(join(data, 'server.db'));
   const sessionStore = sqliteSessionStore(join(data, 'sessions.db'));
@@ -26,9 +36,10 @@ export async function openStorage({ data, databaseUrl }: Arguments): Promise<Sto
     ...backend,
     sessionStore,
     openMemory: ({ home }) => sqliteMemoryStore(join(home, 'memory.db')),
+    openLimits: ({ home }) => sqliteLimitStore(join(home, 'limits.db')),
     async close() {
       sessionStore.close();
       backend.close();
     },
-  };
+  } as Storage;
 }

@@ -1,53 +1,73 @@
-import type { Agent, LlmClient } from '@reins/core';
-import { type CreateAgentOptions, createAgent, loadPlugin, openProject, type Project } from '@reins/factory';
+import type { Agent } from '@reins/core';
+import { type CreateAgentOptions, createAgent, openProject, type Project, projectOptions } from '@reins/factory';
 import type { AgentWiring } from '@reins/http';
 import { createMcpManager, inMemoryMcpRegistry } from '@reins/mcp';
 import { createMemoryManager } from '@reins/memory';
 import { ensureStateDirectory } from '@reins/node-kit';
-import type { PermissionRule } from '@reins/permissions';
+import type { LimitStore } from '@reins/policy';
 import type { Arguments } from './arguments.ts';
 import { confinementOf, shellSandbox } from './confinement.ts';
-import { demoProject } from './demo.ts';
 import { logger } from './logger.ts';
+import type { OperatorSetup } from './operator.ts';
 import type { Storage } from './storage.ts';
 import { foldersOf } from './tenant-folder.ts';
+import { borrow, type Shared, whileUsed } from './while-used.ts';
 
-export interface SharedOptions extends Pick<CreateAgentOptions, 'maxContextTokens'> {
-  llmClient: LlmClient;
-  rules: PermissionRule[];
+export type Plugin = Parameters<typeof openProject>[0];
+export type TenantStores = Pick<Storage, 'openMemory' | 'openLimits'>;
+export type OpenAgent = (wiring: Partial<AgentWiring>, owner: { tenant: string }) => Promise<Agent>;
+
+/** A plugin keeps its store for good, while the file behind it is open only when the tenant is at work. */
+const lasting = (limits: Shared<LimitStore>): LimitStore => ({
+  used: (counters, query) => borrow(limits, (store) => store.used(counters, query)),
+  reserve: (claims, query) => borrow(limits, (store) => store.reserve(claims, query)),
+  release: (holder) => borrow(limits, (store) => store.release(holder)),
+});
+
+function ownToolsOf({ tools = [], extensions = [] }: Project): string[] {
+  const ofExtensions = extensions.flatMap((extension) => (Array.isArray(extension.tools) ? extension.tools : []));
+  return [...tools, ...ofExtensions].map(({ name }) => name);
 }
 
 /** Gives the function that opens a tenant's agent. Nothing is discovered, so a tenant's files configure nothing. */
-export async function tenantAgents(args: Arguments, storage: Storage, { rules, ...shared }: SharedOptions) {
-  // `buildProject` waits for a tenant's first run, but a file that cannot work stops the server from starting.
-  const buildProject = args.plugin && (await loadPlugin(args.plugin));
+export function tenantAgents(
+  args: Arguments,
+  stores: TenantStores,
+  operator: OperatorSetup,
+  plugin?: Plugin,
+): OpenAgent {
+  const { llmClient, maxContextTokens, rules } = operator;
   const sandboxPolicy = args.shell ? shellSandbox(args.data) : undefined;
   const withoutDiscovery = {
     trustProject: false,
     projectInstructions: '',
     mcpManager: createMcpManager({ registry: inMemoryMcpRegistry() }),
-    // Skills would be read from the tenant's folder, and nobody is there to answer a question.
-    disableTools: ['activate_skill', 'ask_user', ...(sandboxPolicy ? [] : ['run_shell_command'])],
+    // The factory would read skills from the tenant's folder. The operator's come as an extension.
+    disableTools: [
+      'activate_skill',
+      ...(args.questions ? [] : ['ask_user']),
+      ...(args.shell ? [] : ['run_shell_command']),
+    ],
   };
-
-  async function projectAt(root: string): Promise<Project> {
-    if (buildProject) return openProject(buildProject, root);
-    return args.demo ? { root, ...demoProject(root) } : { root, builtins: true };
-  }
 
   async function prepare(name: string) {
     const { root, home } = foldersOf(args.data, name);
     ensureStateDirectory(root);
-    const { instructions, tools = [], authorize, commands, builtins = false } = await projectAt(root);
-    const remembers = Array.isArray(builtins) ? builtins.some((tool) => tool.endsWith('_memory')) : builtins;
+    const limits = whileUsed(() => stores.openLimits({ name, home }));
+    const project = plugin
+      ? await openProject(plugin, root, { limitStore: lasting(limits) })
+      : { root, builtins: true };
+    const { builtins = false, extensions = [] } = project as Project;
     const options: CreateAgentOptions = {
-      ...shared,
+      ...projectOptions(project),
       ...withoutDiscovery,
-      ...confinementOf({ root, home, rules, ownTools: tools.map((tool) => tool.name) }),
-      ...{ workingDirectory: root, home, logger, sandboxPolicy },
-      ...{ instructions, extraTools: tools, authorize, commands, builtins },
+      ...confinementOf({ root, home, rules, ownTools: ownToolsOf(project) }),
+      ...{ llmClient, maxContextTokens, workingDirectory: root, home, logger, sandboxPolicy },
+      builtins: args.questions && builtins !== true ? [...(builtins || []), 'ask_user'] : builtins,
+      extensions: [...operator.extensions, ...extensions],
     };
-    return { options, memory: remembers ? whileUsed(() => storage.openMemory({ name, home })) : undefined };
+    const remembers = builtins === true || (builtins && builtins.some((tool) => tool.endsWith('_memory')));
+    return { options, limits, memory: remembers ? whileUsed(() => stores.openMemory({ name, home })) : undefined };
   }
 
   const tenants = new Map<string, ReturnType<typeof prepare>>();
@@ -60,34 +80,16 @@ export async function tenantAgents(args: Arguments, storage: Storage, { rules, .
     return preparing;
   }
 
-  return async (wiring: AgentWiring, { tenant }: { tenant: string }): Promise<Agent> => {
-    const { options, memory } = await tenantNamed(tenant);
-    if (!memory) return createAgent({ ...options, ...wiring });
-    const { resource: project, release } = memory.use();
-    const extensions = [...wiring.extensions, { name: 'tenant_memory', close: release }];
-    const memoryManager = createMemoryManager({ project, logger });
+  return async (wiring, { tenant }) => {
+    const { options, ...shared } = await tenantNamed(tenant);
+    const memory = shared.memory?.use();
+    const limits = shared.limits.use();
+    const close = async () => void (await Promise.all([memory?.release(), limits.release()]));
+    const extensions = [{ name: 'tenant_stores', close }, ...(options.extensions ?? []), ...(wiring.extensions ?? [])];
+    const memoryManager = memory && createMemoryManager({ project: memory.resource, logger });
     return createAgent({ ...options, ...wiring, extensions, memoryManager }).catch(async (error) => {
-      await release();
+      await close();
       throw error;
     });
-  };
-}
-
-/** Shares something between a tenant's agents, and closes it with the last, so that idle tenants hold no file open. */
-function whileUsed<Resource extends { close?(): unknown }>(open: () => Resource) {
-  let current: Resource | undefined;
-  let users = 0;
-  return {
-    use() {
-      current ??= open();
-      const resource = current;
-      users++;
-      async function release() {
-        if (--users > 0) return;
-        current = undefined;
-        await resource.close?.();
-      }
-      return { resource, release };
-    },
   };
 }

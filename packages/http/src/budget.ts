@@ -104,7 +104,7 @@ export async function checkBudget(
   if (budgets.budgetUsd !== null && !price) {
     throw new ReinsError(
       'price_unknown',
-      `This tenant has a budget in dollars, but the model ${model} has no price. The operator can give one in dollars for a million tokens: the client's option price: { input, output }, or LLM_PRICE for reins-server.`,
+      `This tenant has a budget in dollars, but the model ${model} has no price. The operator can give one in dollars for a million tokens: the client's option price: { input, output }, or for reins-server a variable such as OPENAI_PRICE='{"input": 3, "output": 15}'.`,
     );
   }
   await storeSpending?.();

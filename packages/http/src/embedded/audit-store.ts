@@ -1,3 +1,4 @@
+import type { SqliteAccess } from '@reins/node-kit';
 import type { AuditEntry, AuditQuery, AuditStore, NewAuditEntry } from '../ports/audit-store.ts';
 import type { Connection } from './database.ts';
 
@@ -46,7 +47,7 @@ function parametersOf(tenant: string, query: AuditQuery) {
   return { tenant, from, at, position, tool, user, outcome, sessionOwner, limit };
 }
 
-export function sqliteAuditStore(database: Connection): AuditStore {
+export function sqliteAuditStore(database: Connection, access: SqliteAccess): AuditStore {
   const put = database.prepare(PUT);
   const get = database.prepare<[string, string], Row>(`${SELECT} WHERE tenant = ? AND id = ?`);
   const list = database.prepare<object, Row>(LIST);
@@ -56,33 +57,36 @@ export function sqliteAuditStore(database: Connection): AuditStore {
   const erase = database.prepare(
     'UPDATE audit SET details = NULL WHERE tenant = ? AND id IN (SELECT value FROM json_each(?))',
   );
-  const putAll = database.transaction((entries: readonly NewAuditEntry[]) => {
+
+  function putAll(entries: readonly NewAuditEntry[]): void {
     for (const { undoOf = null, facts, details, ...entry } of entries) {
       put.run({ ...entry, undoOf, facts: JSON.stringify(facts), details: JSON.stringify(details) ?? null });
     }
-  });
+  }
+
+  function readPage(tenant: string, query: AuditQuery): AuditEntry[] {
+    const page: AuditEntry[] = [];
+    let bytes = 0;
+    for (const row of list.iterate(parametersOf(tenant, query))) {
+      page.push(toEntry(row));
+      bytes += Buffer.byteLength(row.details ?? '');
+      if (bytes >= query.maxBytes) break;
+    }
+    return page;
+  }
 
   return {
-    put: async (entries) => putAll.immediate(entries),
+    // The cursor into the journal is in this file too, and moves later. A power cut cannot keep it and lose these.
+    put: (entries) => access.write(() => putAll(entries)),
     async get(tenant, id) {
-      const row = get.get(tenant, id);
+      const row = await access.read(() => get.get(tenant, id));
       return row && toEntry(row);
     },
-    async list(tenant, query) {
-      const page: AuditEntry[] = [];
-      let bytes = 0;
-      for (const row of list.iterate(parametersOf(tenant, query))) {
-        page.push(toEntry(row));
-        bytes += Buffer.byteLength(row.details ?? '');
-        if (bytes >= query.maxBytes) break;
-      }
-      return page;
-    },
-    markDeleted: async (session, { by, at }) => void markDeleted.run(by, at, session),
+    list: (tenant, query) => access.read(() => readPage(tenant, query)),
+    markDeleted: (session, { by, at }) => access.write(() => void markDeleted.run(by, at, session), { durable: true }),
     async eraseDetails(tenant, ids) {
-      erase.run(tenant, JSON.stringify(ids));
-      // The log still holds the pages as they were.
-      database.pragma('wal_checkpoint(TRUNCATE)');
+      await access.write(() => erase.run(tenant, JSON.stringify(ids)), { durable: true });
+      await access.emptyLog();
     },
   };
 }

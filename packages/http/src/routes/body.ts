@@ -1,3 +1,4 @@
+import { parseJson } from '@reins/core';
 import type { Context } from 'hono';
 import { ApiError } from '../api-error.ts';
 
@@ -48,10 +49,11 @@ function checkSize(value: unknown, path: (string | number)[]): void {
   }
 }
 
-function parseJson(bytes: ArrayBuffer | Buffer): unknown {
+/** A number that JavaScript would round, such as a long id in edited arguments, comes out as a string of its digits. */
+function decode(bytes: ArrayBuffer | Buffer): unknown {
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    return text.trim() ? JSON.parse(text) : {};
+    return text.trim() ? parseJson(text) : {};
   } catch {
     throw new ApiError('invalid_request', 'The body is not valid JSON in UTF-8.');
   }
@@ -63,7 +65,7 @@ export async function readJson(context: Context, maxSize: number): Promise<unkno
     throw context.req.raw.signal.aborted ? new ApiError('invalid_request', 'The body was cut short.') : alreadyRead();
   });
   if (!bytes.byteLength && Number(context.req.header('Content-Length')) > 0) throw alreadyRead();
-  const body = parseJson(bytes);
+  const body = decode(bytes);
   checkSize(body, ['body']);
   return body;
 }

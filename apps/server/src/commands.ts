@@ -1,0 +1,50 @@
+import { ConfigError } from '@reins/core';
+import { eraseFromAudit, issueToken, revokeToken } from '@reins/http';
+import { type Arguments, misuse } from './arguments.ts';
+import type { Storage } from './storage.ts';
+import { checkTenantName } from './tenant-folder.ts';
+
+type Command = (storage: Storage, args: Arguments) => Promise<void>;
+
+const token: Command = async ({ tokens }, { operand, user = operand, roles, ownSessions, canApprove }) => {
+  const tenant = checkTenantName(operand);
+  if (/\p{Cc}/u.test(user)) throw new ConfigError("A user's name must not hold control characters.");
+  if (roles.some((role) => /[\p{Cc},]|^\s|\s$/u.test(role))) {
+    throw misuse(
+      'A role must not hold a comma or a control character, nor begin or end with a space. Repeat --role for each.',
+    );
+  }
+  console.log((await issueToken(tokens, { tenant, user, roles, ownSessions, canApprove })).token);
+};
+
+const tokens: Command = async (storage) => {
+  for (const { id, tenant, user, canApprove, createdAt, roles = [], ownSessions } of await storage.tokens.list()) {
+    const columns = [id, tenant, user, canApprove ? 'approves' : 'no-approve', new Date(createdAt).toISOString()];
+    console.log([...columns, roles.join(','), ownSessions ? 'own-sessions' : ''].join('\t').trimEnd());
+  }
+};
+
+const revoke: Command = async (storage, { operand }) => {
+  if (await revokeToken(storage.tokens, operand)) return;
+  throw new ConfigError('There is no such token. See reins-server tokens.');
+};
+
+const budget: Command = async ({ budgets }, { operand, usd }) => {
+  const tenant = checkTenantName(operand);
+  if (usd !== undefined) await budgets.set(tenant, usd === 'default' ? undefined : usd);
+  const own = await budgets.get(tenant);
+  console.log(
+    own === undefined
+      ? `${tenant} has no budget of its own. The server's --monthly-usd applies, if it has one.`
+      : `${tenant} may spend $${own} a month.`,
+  );
+};
+
+const eraseAudit: Command = async ({ audit }, { operand, containing }) => {
+  if (containing === undefined) throw misuse('audit erase needs --containing TEXT.');
+  const count = await eraseFromAudit(audit, checkTenantName(operand), containing);
+  console.log(`Blanked ${count} audit record${count === 1 ? '' : 's'}.`);
+};
+
+/** The commands that work on what is stored, also beside a running server. */
+export const COMMANDS = { token, tokens, revoke, budget, 'audit erase': eraseAudit };

@@ -1,0 +1,50 @@
+import { DEFAULT_LIMITS as LIMITS } from '@reins/http';
+
+export const HELP = `Usage:
+  reins-server [options]             serve the API and the console
+  reins-server token TENANT          print a new bearer token
+      [--user NAME] [--role NAME]... [--own-sessions] [--no-approve]
+  reins-server tokens                list the tokens
+  reins-server revoke ID|TOKEN       revoke one
+  reins-server budget TENANT         show the tenant's own monthly budget, or set it with --usd N|default
+  reins-server audit erase TENANT --containing TEXT
+                                     blank the arguments, reasons and notes of the records that hold the text
+
+Options:
+  --data DIR                 where everything is kept (.reins/server)
+  --database-url URL         share the work with other servers through PostgreSQL
+  --database-listen-url URL  a direct connection for LISTEN, when --database-url is a pooler
+  --port N                   0 takes any free port (7346)
+  --host H                   (127.0.0.1)
+  --plugin FILE              your tools and policy: a module that exports buildProject(root, { limitStore })
+  --demo                     a scripted model, so no key is needed; prints tokens
+  --shell                    offer the shell tool, in a bubblewrap sandbox
+  --questions                offer ask_user, whose questions wait under /v1/questions
+  --drain-seconds N          how long runs get to end after SIGTERM (25)
+
+Signing in with an identity provider's JWTs:
+  --jwks-url URL, --jwt-issuer ISS, --jwt-audience AUD
+  --jwt-tenant-claim NAME    (tenant)
+  --jwt-user-claim NAME      (sub)
+  --jwt-roles-claim NAME     (roles)
+  --jwt-own-sessions         everybody with a JWT sees only their own sessions
+
+Webhooks, signed with REINS_WEBHOOK_SECRET:
+  --webhook-url URL          where to tell of approvals, questions and unknown writes
+  --webhook-arguments        include arguments, reasons and notes
+  --public-url URL           where people reach this server, for links to the console
+
+Limits:
+  --monthly-tokens N         for each tenant (none)
+  --monthly-usd N            for each tenant (none)
+  --concurrent-runs N        for each tenant (${LIMITS.concurrentRuns})
+  --queued-runs N            for each tenant (${LIMITS.queuedRuns})
+  --queued-bytes N           of input that waits, for each tenant (${LIMITS.queuedBytes})
+  --streams N                for each tenant (${LIMITS.streams})
+  --body-bytes N             (${LIMITS.bodyBytes})
+  --stream-buffer-bytes N    (${LIMITS.streamBufferBytes})
+  --workers N                sessions that this process works on at once (${LIMITS.workers})
+  --stuck-call-ms N          when a tool call is reported as stuck (${LIMITS.stuckCallMs})
+  --retention-days N         for events and results (${LIMITS.retentionDays})
+
+The model comes from OPENAI_API_KEY, OPENAI_BASE_URL and OPENAI_MODEL, or those of the provider in LLM_PROVIDER.`;

@@ -1,0 +1,66 @@
+import { ConfigError, type Extension, type LlmClient } from '@reins/core';
+import { createLlmClient, type DiscoveredSettings, discoverSettings } from '@reins/factory';
+import { createMcpManager, fileMcpRegistry, type McpManager, mcpExtension } from '@reins/mcp';
+import type { PermissionRule } from '@reins/permissions';
+import { createSkillManager, skillsExtension } from '@reins/skills';
+import { loadAgentDefinitions, subagentsExtension } from '@reins/subagents';
+import type { Arguments } from './arguments.ts';
+import { demoClient } from './demo/model.ts';
+import { logger } from './logger.ts';
+
+/** What the operator gives to every tenant's agents, from the environment and from `DATA/.reins`. */
+export interface OperatorSetup {
+  llmClient: LlmClient;
+  maxContextTokens?: number;
+  rules: PermissionRule[];
+  /** The MCP servers, skills and sub-agents. A kind that has no files has no extension. */
+  extensions: Extension[];
+  close(): Promise<void>;
+}
+
+async function modelOf(found: DiscoveredSettings, { demo, limits }: Arguments): Promise<LlmClient> {
+  if (demo) return demoClient;
+  if (!found.modelConfigured) {
+    throw new ConfigError(`No model is configured: set ${found.missing.join(', ')}, or try --demo, which needs none.`);
+  }
+  const client = await createLlmClient({ ...found.modelOptions, logger });
+  if (limits.monthlyUsd === undefined || client.price) return client;
+  throw new ConfigError(
+    `--monthly-usd needs the price of ${client.model}, and of any fallback. Give it in dollars for a million tokens: ${found.provider}_PRICE='{"input": 3, "output": 15}'.`,
+  );
+}
+
+async function startMcp(data: string, found: DiscoveredSettings): Promise<McpManager | undefined> {
+  const servers = await fileMcpRegistry({ home: data, logger }).listServers();
+  if (!Object.keys(servers).length) return undefined;
+  const keys = [found.modelOptions, ...Object.values(found.providers)].map(({ apiKey }) => apiKey);
+  const secrets = [...keys, process.env.REINS_WEBHOOK_SECRET].filter((secret) => secret !== undefined);
+  return createMcpManager({ servers, root: data, home: data, modelKeys: secrets, logger });
+}
+
+/** The data folder stands in for the home folder, so the operator's personal settings are never read. */
+export async function loadOperatorSetup(args: Arguments): Promise<OperatorSetup> {
+  const { data, demo } = args;
+  const places = { workingDirectory: data, home: data, trustProject: false, envFile: false, knownProviders: true };
+  const found = await discoverSettings({ ...places, llmClient: demo ? demoClient : undefined });
+  for (const warning of found.warnings) logger.warn(warning);
+  const llmClient = await modelOf(found, args);
+  const window = found.settings.find(({ name }) => name === 'maxContextTokens');
+
+  const skills = createSkillManager({ home: data, bundled: false, logger });
+  const hasSkills = (await skills.load()).skills.length > 0;
+  const agents = await loadAgentDefinitions({ root: data, logger });
+  // MCP starts programs, so it comes after everything that may still refuse to start.
+  const mcp = await startMcp(data, found);
+  return {
+    llmClient,
+    maxContextTokens: window && Number(window.value),
+    rules: found.rules,
+    extensions: [
+      ...(hasSkills ? [skillsExtension(skills)] : []),
+      ...(agents.length ? [subagentsExtension({ agents })] : []),
+      ...(mcp ? [mcpExtension(mcp)] : []),
+    ],
+    close: async () => mcp?.close(),
+  };
+}
