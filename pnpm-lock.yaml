@@ -285,15 +285,34 @@ importers:
       '@reins/permissions':
         specifier: workspace:^
         version: link:../../packages/permissions
+      '@reins/policy':
+        specifier: workspace:^
+        version: link:../../packages/policy
       '@reins/postgres':
         specifier: workspace:^
         version: link:../../packages/postgres
       '@reins/sessions':
         specifier: workspace:^
         version: link:../../packages/sessions
+      '@reins/skills':
+        specifier: workspace:^
+        version: link:../../packages/skills
+      '@reins/subagents':
+        specifier: workspace:^
+        version: link:../../packages/subagents
+    devDependencies:
+      jose:
+        specifier: 6.3.1
+        version: 6.3.1
+      standardwebhooks:
+        specifier: 1.4.2
+        version: 1.4.2
 
   examples:
     dependencies:
+      '@hono/node-server':
+        specifier: ^2.1.13
+        version: 2.1.13(hono@5.0.3)
       '@reins/capabilities':
         specifier: workspace:^
         version: link:../packages/capabilities
@@ -306,6 +325,9 @@ importers:
       '@reins/factory':
         specifier: workspace:^
         version: link:../packages/factory
+      '@reins/http':
+        specifier: workspace:^
+        version: link:../packages/http
       '@reins/mcp':
         specifier: workspace:^
         version: link:../packages/mcp
@@ -330,6 +352,9 @@ importers:
       '@reins/subagents':
         specifier: workspace:^
         version: link:../packages/subagents
+      standardwebhooks:
+        specifier: ^1.4.2
+        version: 1.4.2
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -495,9 +520,15 @@ importers:
       '@types/better-sqlite3':
         specifier: 9.6.0
         version: 9.6.0
+      csv-parse:
+        specifier: 7.0.3
+        version: 7.0.3
       eventsource-parser:
         specifier: 4.1.3
         version: 4.1.3
+      express:
+        specifier: 5.3.0
+        version: 5.3.0
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
@@ -2321,6 +2352,9 @@ packages:
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
     engines: {node: '>= 8'}
+
+  csv-parse@7.0.3:
+    resolution: {integrity: sha512-YFd3QM/yo17vH91L1IOZuvl09zM0zEEtdfTcOCKWcMdM++MNaQSyp09slXyFCLaPXvHstQFx/xC8myiFHSMUvw==}
 
   csv-stringify@6.9.0:
     resolution: {integrity: sha512-6b3e29CILFfSQ2nDRuZMRROzQOpPuJ+s8zPB5H7eK5ncXBbFOyVuRLU5Sx/zAUmVri3Ly49GyC8NEme4SVSAbA==}
@@ -4861,6 +4895,8 @@ snapshots:
       path-key: 3.1.1
       shebang-command: 2.0.0
       which: 2.0.2
+
+  csv-parse@7.0.3: {}
 
   csv-stringify@6.9.0: {}
 

@@ -66,7 +66,7 @@ export function tenantAgents(
       builtins: args.questions && builtins !== true ? [...(builtins || []), 'ask_user'] : builtins,
       extensions: [...operator.extensions, ...extensions],
     };
-    const remembers = builtins === true || (builtins && builtins.some((tool) => tool.endsWith('_memory')));
+    const remembers = typeof builtins === 'boolean' ? builtins : builtins.some((tool) => tool.endsWith('_memory'));
     return { options, limits, memory: remembers ? whileUsed(() => stores.openMemory({ name, home })) : undefined };
   }
 

@@ -27,9 +27,9 @@ export function sqliteBackend(path: string): SqliteBackend {
     records: sqliteRecordStore(database, access),
     queue: inProcessQueue(),
     bus: inProcessBus(),
-    audit: sqliteAuditStore(database),
-    webhooks: sqliteWebhookStore(database),
-    budgets: sqliteBudgetStore(database),
+    audit: sqliteAuditStore(database, access),
+    webhooks: sqliteWebhookStore(database, access),
+    budgets: sqliteBudgetStore(database, access),
     close: () => access.close(),
   };
 }

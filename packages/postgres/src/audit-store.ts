@@ -46,7 +46,9 @@ const PUT = `
 const MARK_DELETED = `
   UPDATE reins.audit
   SET deleted_by = $2, deleted_at = $3, outcome = CASE outcome WHEN 'waiting' THEN 'skipped' ELSE outcome END
-  WHERE session = $1 AND deleted_by IS NULL`;
+  WHERE session = $1 AND deleted_by IS NULL RETURNING reins.durably()`;
+
+const ERASE = 'UPDATE reins.audit SET details_json = NULL WHERE tenant = $1 AND id = ANY($2) RETURNING reins.durably()';
 
 function toEntry({ undoOf, facts, details, deletedBy, deletedAt, lastUndo, ...row }: Row): AuditEntry {
   return {
@@ -84,7 +86,7 @@ export function auditStore({ query }: Database): AuditStore {
       await query(MARK_DELETED, [session, by, at]);
     },
     async eraseDetails(tenant, ids) {
-      await query('UPDATE reins.audit SET details_json = NULL WHERE tenant = $1 AND id = ANY($2)', [tenant, ids]);
+      await query(ERASE, [tenant, ids]);
     },
   };
 }

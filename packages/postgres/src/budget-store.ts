@@ -1,7 +1,8 @@
 import type { BudgetStore } from '@reins/http';
 import type { Database } from './database.ts';
 
-const SET = 'INSERT INTO reins.budgets VALUES ($1, $2) ON CONFLICT (tenant) DO UPDATE SET usd = $2';
+const SET =
+  'INSERT INTO reins.budgets VALUES ($1, $2) ON CONFLICT (tenant) DO UPDATE SET usd = $2 RETURNING reins.durably()';
 
 export function budgetStore({ query }: Database): BudgetStore {
   return {
@@ -10,7 +11,8 @@ export function budgetStore({ query }: Database): BudgetStore {
       return row?.usd;
     },
     async set(tenant, usd) {
-      if (usd === undefined) await query('DELETE FROM reins.budgets WHERE tenant = $1', [tenant]);
+      if (usd === undefined)
+        await query('DELETE FROM reins.budgets WHERE tenant = $1 RETURNING reins.durably()', [tenant]);
       else await query(SET, [tenant, usd]);
     },
   };

@@ -73,7 +73,10 @@ export async function submit(host: Host, session: string, request: RunRequest, i
       admitted.outcome === 'too_many_queued'
         ? `${queuedRuns} runs waiting behind others`
         : `runs under way in ${concurrentRuns} sessions`;
-    throw new ApiError(admitted.outcome === 'too_many_concurrent' ? admitted.outcome : 'too_many_queued', `A tenant may have ${limit}. Try again when one has ended.`);
+    throw new ApiError(
+      admitted.outcome === 'too_many_concurrent' ? admitted.outcome : 'too_many_queued',
+      `A tenant may have ${limit}. Try again when one has ended.`,
+    );
   }
   if (admitted.outcome === 'added') {
     if (request.kind === 'cancel' || request.kind === 'steer') bus.publish(inboxTopic(session), '');

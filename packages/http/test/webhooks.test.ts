@@ -1,0 +1,111 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { Webhook } from 'standardwebhooks';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { startDesk, TWO_MANAGERS } from './support/desk.ts';
+import { until } from './support/harness.ts';
+
+const secret = `whsec_${randomBytes(32).toString('base64')}`;
+
+async function startReceiver(options) {
+  const receiver = { got: [], reply: (response) => response.end() };
+  const listener = createServer(async (request, response) => {
+    const event = new Webhook(secret).verify(await text(request), request.headers);
+    receiver.got.push({ ...event, id: request.headers['webhook-id'], path: request.url });
+    receiver.reply(response);
+  }).listen(0, '127.0.0.1');
+  await once(listener, 'listening');
+  onTestFinished(() => listener.close().closeAllConnections());
+  const url = `http://127.0.0.1:${listener.address().port}/hook`;
+  receiver.webhook = { url, secret, consoleUrl: 'https://shop.example/agents/', ...options };
+  receiver.next = (type) => until(() => receiver.got.find((event) => event.type === type));
+  return receiver;
+}
+
+test('each kind of event is sent, signed, with a link and without any text of the conversation', async () => {
+  const { webhook, next, got } = await startReceiver();
+  const authorize = ({ arguments: { amount } }) =>
+    amount === 5
+      ? { ...TWO_MANAGERS, reason: 'secret', overdueAfterMs: 1 }
+      : amount === 6
+        ? { ...TWO_MANAGERS, expireAfterMs: 1 }
+        : true;
+  const { clerk, manager, desk } = await startDesk({ authorize, server: { webhook, questions: true } });
+  const { id, session } = await clerk.call('refund', { amount: 5, to: 'secret' });
+  expect((await next('approval.requested')).data).toMatchObject({
+    ...{ id, tenant: 'acme', sessionId: session.split('/').at(-1), name: 'refund', requestedBy: 'carl' },
+    ...{ rules: ['large'], url: `https://shop.example/agents/#/approvals/${id}` },
+  });
+  await clerk.call('refund', { amount: 6 });
+  await (await manager('mia')).answer(id, { approve: true, note: 'secret' });
+  await clerk.call('ask');
+  desk.onPay = () => Promise.reject(new Error('secret'));
+  await clerk.call('refund', { amount: 7 });
+
+  expect((await next('approval.answered')).data.answer).toMatchObject({ by: 'mia', approve: true });
+  for (const type of ['approval.overdue', 'approval.expired', 'question.asked', 'write.unknown']) await next(type);
+  expect(JSON.stringify(got)).not.toMatch(/secret|amount|Which one/);
+  expect(new Set(got.map((event) => event.id)).size).toBe(got.length);
+});
+
+test('the operator can ask for the arguments', async () => {
+  const { webhook, next } = await startReceiver({ includeArguments: true });
+  const { clerk } = await startDesk({ server: { webhook } });
+  await clerk.call('refund', { amount: 5 });
+  expect((await next('approval.requested')).data).toMatchObject({
+    arguments: { amount: 5 },
+    preview: { text: 'Pays $5.' },
+  });
+});
+
+test('a failure is tried again with the same id, later each time, for a day; a redirect is a failure', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const receiver = await startReceiver();
+  receiver.reply = (response) => response.writeHead(307, { Location: '/elsewhere' }).end();
+  const logged = [];
+  const note = (message, fields) => message.includes('webhook') && logged.push(fields.delayMs ?? message);
+  const server = { webhook: receiver.webhook, logger: { warn: note, error: note } };
+  let started = await startDesk({ server });
+  const { session } = await started.clerk.call('refund', { amount: 5 });
+  await until(() => logged.length);
+  await started.clerk.send('DELETE', session);
+
+  for (const hours of [1, 1, 23]) {
+    await started.stop();
+    const attempts = logged.length;
+    vi.setSystemTime(Date.now() + hours * 3_600_000);
+    started = await startDesk({ server: { ...server, folder: started.folder } });
+    await until(() => logged.length > attempts);
+  }
+  expect([...logged.slice(0, 3), logged.at(-1)]).toEqual([1000, 3000, 9000, 'A webhook was given up after a day.']);
+  expect(new Set(receiver.got.map(({ id, path }) => id + path)).size).toBe(1);
+  await started.server.close();
+  expect(await started.backend.webhooks.claim({ now: 2 * Date.now(), until: 0, limit: 9 })).toEqual([]);
+});
+
+test('a receiver that hangs holds up no run, gets few requests at once, and later gets them all', async () => {
+  const receiver = await startReceiver();
+  const hanging = [];
+  receiver.reply = (response) => hanging.push(response);
+  const { clerk } = await startDesk({ server: { webhook: receiver.webhook } });
+  const calls = await Promise.all(Array.from({ length: 40 }, () => clerk.call('refund', { amount: 5 })));
+  await until(() => hanging.length >= 16);
+  expect(hanging).toHaveLength(16);
+  receiver.reply = (response) => response.end();
+  for (const response of hanging) response.end();
+  await until(() => receiver.got.length >= 40);
+  expect(receiver.got.map(({ data }) => data.id).sort()).toEqual(calls.map(({ id }) => id).sort());
+});
+
+test.each([
+  [{ secret: 'not base64!' }, 'whsec_'],
+  [{ url: 'file:///hook' }, "webhooks' address"],
+  [{ url: 'https://user:password@chat.example' }, 'no user name or password'],
+  [{ consoleUrl: undefined }, "console's address"],
+])('a server with the webhook option %j does not start', async (change, cause) => {
+  const { webhook } = await startReceiver(change);
+  await expect(startDesk({ server: { webhook } })).rejects.toThrow(cause);
+});
