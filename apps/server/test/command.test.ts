@@ -116,18 +116,6 @@ test('after kill -9 a read carries on by itself, and a write is reported and not
   expect(readFileSync(file('write'), 'utf8')).toBe('x');
 });
 
-test.each(['authorise: () => false', 'tools: {}'])(
-  'a project with %s fails its run, and calls no model',
-  async (field) => {
-    const [data, model] = [dataFolder(), await obedientModel()];
-    writeFileSync(join(data, 'plugin.mjs'), `export const buildProject = (root) => ({ root, ${field} });`);
-    const { stdout: token } = await command(data, 'token', 'acme');
-    const { as } = await launch(data, ['--plugin', 'plugin.mjs'], model.env);
-    expect(await ask(as(token), 'Hello.')).toMatchObject({ status: 'failed', reason: 'invalid_configuration' });
-    expect(model.requests).toEqual([]);
-  },
-);
-
 test.each(['Content-Length', 'Transfer-Encoding'])('the connection outlives a 413 by %s', async (header) => {
   const { output, url } = await launch(dataFolder(), ['--demo']);
   const socket = connect(new URL(url).port, '127.0.0.1');

@@ -124,10 +124,10 @@ test('an approval whose answer never reached the journal is listed again, and ca
   const limits = {};
   const { clerk, desk } = await startDesk({ extensions, limits });
   const { id } = await clerk.call('refund', { amount: 5 });
-  [isBroken, limits.deadlineMs] = [true, 1];
+  [isBroken, limits.timeoutMs] = [true, 1];
   const { body } = await clerk.answer(id, YES);
   expect([body.reason, body.decided]).toEqual(['deadline_exceeded', undefined]);
-  [isBroken, limits.deadlineMs] = [false, undefined];
+  [isBroken, limits.timeoutMs] = [false, undefined];
   expect(await clerk.approvals()).toMatchObject([{ id }]);
   await clerk.answer(id, YES);
   expect(desk.paid).toEqual([[5, 'carl']]);
@@ -176,7 +176,7 @@ test('an unknown write keeps its session, and settling it takes the role that it
 });
 
 test('a write that becomes unknown through the deletion itself keeps its session too', async () => {
-  const { clerk, desk } = await startDesk({ authorize: () => true, limits: { cleanupTimeoutMs: 1 } });
+  const { clerk, desk } = await startDesk({ authorize: () => true, limits: { cleanupMs: 1 } });
   desk.onPay = () => new Promise(() => {});
   const session = await clerk.session();
   await clerk.start(session, 'refund {"amount":5}');
