@@ -1,4 +1,5 @@
 import { type LlmClient, ReinsError } from '@reins/core';
+import { notSupported } from './api-error.ts';
 import type { Host } from './host.ts';
 import type { BudgetStore } from './ports/budget-store.ts';
 import type { UsageReport } from './schemas.ts';
@@ -83,7 +84,9 @@ async function exceeded(host: Host, tenant: string, budgets: Pick<UsageReport, '
     if (inputTokens + outputTokens >= budget) return refusal('token_budget_exceeded', `${budget} tokens`);
   }
   if (budgetUsd === null) return undefined;
-  const spent = (await host.records.usageByDay(tenant, period)).reduce((sum, row) => addDollars(sum, row.costUsd), 0);
+  const { records } = host.backend;
+  if (!records.usageByDay) throw notSupported('A budget in dollars', 'records.usageByDay');
+  const spent = (await records.usageByDay(tenant, period)).reduce((sum, row) => addDollars(sum, row.costUsd), 0);
   return spent >= budgetUsd ? refusal('cost_budget_exceeded', `$${budgetUsd}`) : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { ReinsError } from '@reins/core';
 import { ApiError, notFound } from '../api-error.ts';
 import type { Host } from '../host.ts';
 import { filterText } from '../inspect-agent.ts';
@@ -150,7 +151,13 @@ export async function submitAnswer(call: Call, given: Given, target: Target): Pr
       continue;
     }
 
-    await check(call, request);
+    try {
+      await check(call, request);
+    } catch (error) {
+      // The call stopped waiting while its edit was being judged.
+      if (error instanceof ReinsError && error.code === 'unknown_approval') continue;
+      throw error;
+    }
     const run = (await submit(call.host, session, request, freeKey)) as AnswerRun;
     if (await isRepeat(call, run, given)) return run;
   } while (performance.now() < giveUpAt && !call.context.req.raw.signal.aborted && !call.host.stopped.aborted);

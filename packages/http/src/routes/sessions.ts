@@ -7,6 +7,7 @@ import type { Host } from '../host.ts';
 import { filterText } from '../inspect-agent.ts';
 import { announceChange } from '../live/changes.ts';
 import type { SessionAction } from '../options.ts';
+import type { RunHead, SessionSearch } from '../ports/record-indexes.ts';
 import type { SessionRecord } from '../ports/record-store.ts';
 import * as schemas from '../schemas.ts';
 import { sessionIdOf, sessionKey } from '../session-key.ts';
@@ -21,7 +22,7 @@ import { APPROVALS, QUESTIONS, unanswered, WRITES } from './waiting.ts';
 /** A page of messages, or a session's queued inputs, ends with the item that brings it to this size. */
 const PAGE_BYTES = 1_048_576;
 
-type Inbox = Awaited<ReturnType<typeof inboxOf>>;
+type Inbox = readonly RunHead[];
 type Standing = Pick<schemas.SessionSummary, 'updatedAt' | 'status'>;
 
 const listQuery = () =>
@@ -55,8 +56,23 @@ export async function addSession(call: Caller, id: string): Promise<SessionRecor
   return sessionOf({ host, who, id }, 'write');
 }
 
+/** A store without `findSessions` can still list by age. Other people's sessions are left out afterwards. */
+async function findSessions({ host, who }: Caller, query: SessionSearch): Promise<(SessionRecord & Standing)[]> {
+  const { records, sessionStore } = host.backend;
+  if (records.findSessions) return records.findSessions(who.tenant, query);
+  const { text, status, order, limit, after } = query;
+  if (text || status || order !== 'created') throw notSupported('Searching and sorting sessions', 'records.findSessions');
+  const found = await records.sessions(who.tenant, { limit, after: after && { createdAt: after.time, key: after.key } });
+  return Promise.all(
+    found.map(async (session) => {
+      const [inbox, info] = await Promise.all([inboxOf(host, session.key), sessionStore.info(session.key)]);
+      return { ...session, ...standingOf(session, inbox, info) };
+    }),
+  );
+}
+
 async function pageOfSessions(call: Call<unknown, z.infer<ReturnType<typeof listQuery>>>) {
-  const { host, who } = call;
+  const { who } = call;
   const { q, status, order, limit } = call.query;
   const filter = { text: q?.trim() || undefined, status, order, createdBy: who.ownSessions ? who.user : undefined };
   const timeOf = ({ createdAt, updatedAt }: SessionRecord & Standing) => (order === 'created' ? createdAt : updatedAt);
@@ -65,7 +81,7 @@ async function pageOfSessions(call: Call<unknown, z.infer<ReturnType<typeof list
   const sessions: schemas.SessionSummary[] = [];
   let next: string | null = null;
   for (;;) {
-    const found = await host.records.findSessions(who.tenant, { ...filter, after, limit: limit + 1 });
+    const found = await findSessions(call, { ...filter, after, limit: limit + 1 });
     for (const session of found) {
       after = { time: timeOf(session), key: session.key };
       if (!(await mayAccess(call, session, 'read'))) continue;
@@ -77,7 +93,7 @@ async function pageOfSessions(call: Call<unknown, z.infer<ReturnType<typeof list
   }
 }
 
-const isQueuedInput = ({ kind, attempt }: Inbox[number]) => !attempt && (kind === 'input' || kind === 'steer');
+const isQueuedInput = ({ kind, attempt }: RunHead) => !attempt && (kind === 'input' || kind === 'steer');
 
 /** Inputs past the page's size are never loaded. */
 async function queuedRunsOf(host: Host, inbox: Inbox) {
