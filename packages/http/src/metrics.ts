@@ -2,8 +2,14 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 
 export type Metrics = ReturnType<typeof createMetrics>;
 
+/** What is read at the moment when the metrics are. */
+interface Readings {
+  calls(): { running: number; stuck: number };
+  waitingSessions(): number;
+}
+
 /** No label names a tenant, a user or a tool, so any token may read them. */
-export function createMetrics() {
+export function createMetrics(read: Readings) {
   const registry = new Registry();
   const metric = <Label extends string = never>(name: string, help: string, ...labelNames: Label[]) => ({
     name: `reins_${name}`,
@@ -11,12 +17,17 @@ export function createMetrics() {
     labelNames,
     registers: [registry],
   });
-  new Gauge({
-    ...metric('resident_memory_bytes', 'Resident memory of this process.'),
-    collect() {
-      this.set(process.memoryUsage.rss());
-    },
-  });
+  const reading = (name: string, help: string, value: () => number) =>
+    new Gauge({
+      ...metric(name, help),
+      collect() {
+        this.set(value());
+      },
+    });
+  reading('resident_memory_bytes', 'Resident memory of this process.', () => process.memoryUsage.rss());
+  reading('running_tool_calls', 'Tool calls that are running.', () => read.calls().running);
+  reading('stuck_tool_calls', 'Tool calls that have run for longer than stuckCallMs.', () => read.calls().stuck);
+  reading('waiting_sessions', 'Sessions that wait for a worker in this process.', read.waitingSessions);
   return {
     registry,
     requests: new Counter(metric('http_requests_total', 'Requests answered.', 'route', 'status')),

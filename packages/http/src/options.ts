@@ -50,6 +50,8 @@ export interface ServerLimits {
   concurrentRuns: number;
   /** How many of a tenant's runs may wait behind another, over all processes. */
   queuedRuns: number;
+  /** How many bytes of a tenant's input may wait to run, over all processes. */
+  queuedBytes?: number;
   /** Input and output tokens that each tenant may spend in a calendar month (UTC). */
   monthlyTokens: number;
   /** Dollars that each tenant may spend on models in a calendar month (UTC). */
@@ -58,8 +60,10 @@ export interface ServerLimits {
   streams: number;
   /** Live text that a stream may fall behind by before it is closed. */
   streamBufferBytes: number;
-  /** Sessions that this process works on at once. */
+  /** Sessions that this process works on at once. A tenant leaves one free for every 16 that it has. */
   workers: number;
+  /** After how many milliseconds a running tool call is logged and counted as stuck. It is not stopped. */
+  stuckCallMs?: number;
   /** How long events, results and idempotency keys are kept. Transcripts stay until their session is erased. */
   retentionDays: number;
 }
@@ -112,11 +116,13 @@ export const DEFAULT_LIMITS: Readonly<Required<ServerLimits>> = {
   bodyBytes: 1_048_576,
   concurrentRuns: 1000,
   queuedRuns: 500,
+  queuedBytes: 67_108_864,
   monthlyTokens: Number.POSITIVE_INFINITY,
   monthlyUsd: Number.POSITIVE_INFINITY,
   streams: 2000,
   streamBufferBytes: 1_048_576,
   workers: 2000,
+  stuckCallMs: 30_000,
   retentionDays: 30,
 };
 

@@ -2,8 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { errorMessage } from '@reins/core';
 import { type Context, Hono } from 'hono';
 import { ApiError, isStoreFault, notFound, storeUnavailable } from './api-error.ts';
-import type { Host } from './host.ts';
-import { createMetrics } from './metrics.ts';
+import { createHost, type Host } from './host.ts';
 import { type AgentServerOptions, type Identity, resolveSettings } from './options.ts';
 import { agUiRoute } from './routes/ag-ui.ts';
 import { auditRoutes } from './routes/audit.ts';
@@ -16,7 +15,7 @@ import { serviceRoutes } from './routes/service.ts';
 import { sessionRoutes } from './routes/sessions.ts';
 import { streamRoutes } from './routes/streams.ts';
 import { WebhookSender } from './webhooks/sender.ts';
-import { startDispatcher } from './work/dispatcher.ts';
+import { startSweeps } from './work/sweeps.ts';
 
 /** A running server: its routes, and the workers behind them. */
 export interface AgentServer {
@@ -77,23 +76,18 @@ export async function createAgentServer<Who extends Pick<Identity, 'tenant' | 'u
   // Each stream, wait and worker listens, and removes its listener when it ends.
   setMaxListeners(0, stopped.signal);
   const settings = resolveSettings(options);
-  const host: Host = {
-    ...settings,
-    webhooks: await WebhookSender.open(settings),
-    metrics: createMetrics(),
-    draining: draining.signal,
-    stopped: stopped.signal,
-    openStreams: new Map(),
-  };
+  const webhooks = await WebhookSender.open(settings);
+  const host = createHost(settings, { webhooks, draining: draining.signal, stopped: stopped.signal });
   const app = createApp(host);
-  const dispatcher = await startDispatcher(host);
+  const sweeps = await startSweeps(host);
+  await host.dispatcher.start();
   host.webhooks?.start();
 
   async function drain(drainMs: number): Promise<void> {
     draining.abort();
     const deadline = setTimeout(() => stopped.abort(), drainMs);
     try {
-      await dispatcher.stop();
+      await Promise.all([host.dispatcher.stop(), sweeps.stop()]);
     } finally {
       clearTimeout(deadline);
       stopped.abort();

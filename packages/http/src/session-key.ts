@@ -7,3 +7,5 @@ export const tenantPrefix = (tenant: string) => `${encodeURIComponent(tenant)}:`
 export const sessionKey = (tenant: string, id: string) => tenantPrefix(tenant) + id;
 
 export const sessionIdOf = (key: string) => key.slice(key.indexOf(':') + 1);
+
+export const tenantOf = (key: string) => decodeURIComponent(key.slice(0, key.indexOf(':')));

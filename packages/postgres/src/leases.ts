@@ -47,6 +47,11 @@ export class Leases {
     return lease;
   }
 
+  /** False once the lease has been given back, even if the database could not be told. */
+  holds(lease: SessionLease): boolean {
+    return this.#held.has(lease);
+  }
+
   /** Tells the holder that it has been displaced. */
   lose(lease: SessionLease): ReinsError {
     const error = conflict(lease.sessionId, 'is no longer held by this run');

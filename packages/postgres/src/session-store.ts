@@ -111,6 +111,7 @@ export function sessionStore(database: Database, leases: Leases): PostgresSessio
     async append(lease, { expectedSeq, entries, index, durable }) {
       const [first, last] = [entries[0], entries.at(-1)];
       if (!first || !last) return;
+      if (!leases.holds(lease)) throw leases.lose(lease);
       const batchId = randomUUID();
       const waits = waitsOf(index);
       // Waiting out a restart keeps the result of a finished write from becoming unknown.

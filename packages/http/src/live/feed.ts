@@ -1,13 +1,13 @@
 import type { Untyped } from '@reins/core';
-import { ApiError } from '../api-error.ts';
 import type { Host } from '../host.ts';
 import type { SessionRecord } from '../ports/record-store.ts';
 import { Alarm } from './alarm.ts';
-import { type FeedMessage, feedTopic } from './topics.ts';
+import { CHECK_MS, takeStreamSlot } from './stream-slot.ts';
+import { type FeedMessage, feedTopic, inboxTopic, NEW_READER, watch } from './topics.ts';
 
-/** How often a stream shows that it is alive, checks its reader's token, and looks for what the bus lost. */
-const CHECK_MS = 5000;
 const PAGE = 100;
+const PAGE_BYTES = 65_536;
+const ASK_AGAIN_MS = 1000;
 
 /** Only stored events have a `seq`. One with no event is a heartbeat. */
 export interface Frame {
@@ -24,25 +24,34 @@ export class Feed {
   readonly #session: SessionRecord;
   readonly #alarm = new Alarm();
   readonly #detach: (() => void)[];
-  #backlog: string[] = [];
+  /** The event after which the reader may have had some text on an earlier connection, so that none is repeated. */
+  readonly #resumedAt: number | undefined;
+  #backlog: FeedMessage[] = [];
   #backlogBytes = 0;
   #cursor: number;
+  /** How much of the text that follows the event at the cursor has been sent. */
+  #offset = 0;
+  /** When the worker was last asked to repeat its text. It is unset while the reader lacks none. */
+  #askedAt: number | undefined;
+  #mayHaveMissed = true;
   #state: 'open' | 'lagged' | 'closed' = 'open';
 
-  constructor(host: Host, session: SessionRecord, after: number) {
-    const open = host.openStreams.get(session.tenant) ?? 0;
-    if (open >= host.limits.streams) {
-      throw new ApiError('too_many_streams', `A tenant may have ${host.limits.streams} event streams open. Close one.`);
-    }
-    host.openStreams.set(session.tenant, open + 1);
-    host.metrics.streams.inc();
+  /** With `partial`, a reader that starts in the middle of an answer first gets the text that it has missed. */
+  constructor(host: Host, session: SessionRecord, after: number, { partial = false } = {}) {
     this.#host = host;
     this.#session = session;
     this.#cursor = Math.min(after, session.lastEventSeq);
+    this.#resumedAt = partial ? undefined : this.#cursor;
+    const onReady = () => {
+      this.#mayHaveMissed = true;
+      this.#alarm.wake();
+    };
     this.#detach = [
-      host.backend.bus.subscribe(feedTopic(session.key), (message) => this.#receive(message)),
+      takeStreamSlot(host, session.tenant),
+      watch(host.backend.bus, feedTopic(session.key), (message) => this.#receive(message), onReady),
       this.#alarm.wakeOn(host.stopped),
     ];
+    this.#askForText();
   }
 
   close(state: 'lagged' | 'closed' = 'closed'): void {
@@ -50,11 +59,6 @@ export class Feed {
     this.#state = state;
     this.#backlog = [];
     for (const detach of this.#detach) detach();
-    const { openStreams, metrics } = this.#host;
-    const left = (openStreams.get(this.#session.tenant) ?? 1) - 1;
-    if (left) openStreams.set(this.#session.tenant, left);
-    else openStreams.delete(this.#session.tenant);
-    metrics.streams.dec();
     this.#alarm.wake();
   }
 
@@ -63,17 +67,17 @@ export class Feed {
     try {
       yield [{}];
       yield* this.#storedUpTo(this.#session.lastEventSeq);
-      // The session may have moved on between the reading of its record and the subscription.
-      if (!this.#backlog.length) yield* this.#catchUp();
-      let checkAt = Date.now() + CHECK_MS;
+      let checkAt = performance.now() + CHECK_MS;
       while (this.#state === 'open') {
         if (this.#backlog.length) yield* this.#drainBacklog();
+        // The session may have moved on between the reading of its record and the start of the watch.
+        else if (this.#mayHaveMissed) yield* this.#catchUp();
         else if (this.#host.stopped.aborted) return;
-        else await this.#alarm.sleep(checkAt - Date.now());
-        if (Date.now() < checkAt || this.#state !== 'open') continue;
+        else await this.#alarm.sleep(checkAt - performance.now());
+        if (performance.now() < checkAt || this.#state !== 'open') continue;
         if (!(await mayGoOn()) || !(yield* this.#catchUp())) return;
         yield [{}];
-        checkAt = Date.now() + CHECK_MS;
+        checkAt = performance.now() + CHECK_MS;
       }
       if (this.#state === 'lagged') yield [{ event: { type: 'stream_lagged' } }];
     } finally {
@@ -81,9 +85,17 @@ export class Feed {
     }
   }
 
-  #receive(message: string): void {
+  #askForText(): void {
+    if (this.#askedAt !== undefined && performance.now() - this.#askedAt < ASK_AGAIN_MS) return;
+    this.#askedAt = performance.now();
+    this.#host.backend.bus.publish(inboxTopic(this.#session.key), NEW_READER);
+  }
+
+  #receive(json: string): void {
+    const message = JSON.parse(json) as FeedMessage;
+    if (message.isRepeat && this.#askedAt === undefined) return;
     this.#backlog.push(message);
-    this.#backlogBytes += Buffer.byteLength(message);
+    this.#backlogBytes += Buffer.byteLength(json);
     this.#alarm.wake();
     if (this.#backlogBytes <= this.#host.limits.streamBufferBytes) return;
     this.#host.metrics.droppedStreams.inc();
@@ -95,28 +107,44 @@ export class Feed {
     this.#backlog = [];
     this.#backlogBytes = 0;
     for (const message of messages) {
-      const { seq, live } = JSON.parse(message) as FeedMessage;
-      if (seq > this.#cursor) yield* this.#storedUpTo(seq);
+      if (message.seq > this.#cursor) yield* this.#storedUpTo(message.seq);
       // Text from before an event that has been sent is stale: the finished message is among the stored events.
-      if (live && seq === this.#cursor) yield [{ event: live as Frame['event'] }];
+      const event = message.seq === this.#cursor ? this.#unsentText(message) : undefined;
+      if (event) yield [{ event }];
     }
+  }
+
+  #unsentText({ live, offset, isRepeat }: FeedMessage): Frame['event'] {
+    const event = live as Frame['event'];
+    if (!event || offset === undefined) return event;
+    if (this.#cursor === this.#resumedAt) return isRepeat ? undefined : event;
+    if (offset > this.#offset) return void this.#askForText();
+    if (!isRepeat) this.#askedAt = undefined;
+    const text = event.text.slice(this.#offset - offset);
+    this.#offset += text.length;
+    return text ? { ...event, text } : undefined;
   }
 
   /** False when the session has been erased. */
   async *#catchUp(): AsyncGenerator<Frame[], boolean> {
-    const current = await this.#host.backend.records.session(this.#session.key);
+    this.#mayHaveMissed = false;
+    const current = await this.#host.records.session(this.#session.key);
     if (current?.createdAt !== this.#session.createdAt) return false;
-    if (!this.#backlog.length) yield* this.#storedUpTo(current.lastEventSeq);
+    // What the bus has brought meanwhile goes first, so that its text keeps its place.
+    if (this.#backlog.length) yield* this.#drainBacklog();
+    yield* this.#storedUpTo(current.lastEventSeq);
     return true;
   }
 
   async *#storedUpTo(last: number): AsyncGenerator<Frame[]> {
+    const maxBytes = Math.min(PAGE_BYTES, this.#host.limits.streamBufferBytes);
     while (this.#cursor < last && this.#state === 'open') {
-      const range = { after: this.#cursor, limit: Math.min(PAGE, last - this.#cursor) };
-      const page = await this.#host.backend.records.events(this.#session.key, range);
+      const range = { after: this.#cursor, limit: Math.min(PAGE, last - this.#cursor), maxBytes };
+      const page = await this.#host.records.events(this.#session.key, range);
       const goneUpTo = (page[0]?.seq ?? last + 1) - 1;
       const gap = goneUpTo > this.#cursor ? [{ event: { type: 'events_pruned', upTo: goneUpTo } }] : [];
       this.#cursor = page.at(-1)?.seq ?? last;
+      this.#offset = 0;
       yield [...gap, ...(page as Frame[])];
     }
   }

@@ -1,71 +1,106 @@
-import { errorMessage, ReinsError } from '@reins/core';
+import { type Agent, errorMessage, ReinsError } from '@reins/core';
 import type { Host } from '../host.ts';
-import { nextRun, readRun } from './runs.ts';
-import { SessionWorker } from './session-worker.ts';
+import type { QueueWorker } from '../ports/run-queue.ts';
+import { tenantOf } from '../session-key.ts';
+import { isConflict } from './erase.ts';
+import { Scheduler } from './scheduler.ts';
+import { type Handover, SessionWorker } from './session-worker.ts';
 
-const SWEEP_MS = 3000;
-const ENQUEUED_WITHIN_MS = 1000;
-const PRUNE_MS = 60_000;
-const DAY_MS = 86_400_000;
+const RETRY_MS = 500;
+const STORE_RETRY_MS = 2000;
 
-/** Takes sessions from the queue, and queues those whose job was lost: to a crash, or between two stores. */
-export async function startDispatcher(host: Host) {
-  const { sessionStore, records, queue } = host.backend;
-  const active = new Map<string, SessionWorker>();
+interface Reason {
+  handover?: Handover;
+  isDue?: boolean;
+  /** Called when the session's runs turn out to wait for a person. */
+  onBlocked?(): void;
+}
 
-  async function work(session: string): Promise<void> {
-    if (host.draining.aborted || active.has(session)) return;
-    const worker = new SessionWorker(host, session);
-    active.set(session, worker);
-    host.metrics.activeSessions.inc();
+/** Gives each session that has work one worker in this process. The journal's lease decides between processes. */
+export class Dispatcher {
+  readonly scheduler: Scheduler;
+  readonly #host: Host;
+  /** Those that wait for their turn too. */
+  readonly #workers = new Map<string, SessionWorker>();
+  readonly #working = new Set<Promise<void>>();
+  #queueWorker: QueueWorker | undefined;
+
+  constructor(host: Host) {
+    this.#host = host;
+    this.scheduler = new Scheduler(host.limits.workers);
+  }
+
+  /** Takes the sessions that other processes have no room for. Runs are durable, so a job is done once it is taken. */
+  async start(): Promise<void> {
+    const options = { concurrency: this.#host.limits.workers, room: () => this.scheduler.free };
+    this.#queueWorker = await this.#host.backend.queue.work(async (session) => this.wake(session), options);
+  }
+
+  /** Call it once the host is draining. It resolves when no worker is left. */
+  async stop(): Promise<void> {
+    await this.#queueWorker?.stop();
+    while (this.#working.size) await Promise.all(this.#working);
+  }
+
+  has(session: string): boolean {
+    return this.#workers.has(session);
+  }
+
+  agentOf(session: string): Promise<Agent> | undefined {
+    return this.#workers.get(session)?.agent;
+  }
+
+  interrupt(session: string): void {
+    this.#workers.get(session)?.interrupt();
+  }
+
+  /** Sees to a run that has just been added: here if there is room, and otherwise in any process. */
+  async accept(session: string, handover?: Handover): Promise<void> {
+    const { draining, backend, logger } = this.#host;
+    const isWanted = !draining.aborted && (this.has(session) || this.scheduler.hasRoom(tenantOf(session)));
+    if (isWanted && !this.has(session)) return this.wake(session, { handover });
+    void handover?.agent?.close().catch(() => {});
+    if (isWanted) return this.wake(session);
+    // The run is accepted all the same: the sweep finds one that has no job.
+    await backend.queue.enqueue(session).catch((error) => {
+      logger.warn('Could not queue a session.', { session, error: errorMessage(error) });
+    });
+  }
+
+  /** Has a worker look at the session. */
+  wake(session: string, reason: Reason = {}): void {
+    if (this.#host.draining.aborted) return;
+    const known = this.#workers.get(session);
+    const worker = known ?? new SessionWorker(this.#host, session, reason.handover);
+    worker.isDue ||= reason.isDue ?? false;
+    if (known) return void known.wake();
+    this.#workers.set(session, worker);
+    this.scheduler.add(tenantOf(session), async () => {
+      const working = this.#work(session, worker, reason);
+      this.#working.add(working);
+      await working;
+      this.#working.delete(working);
+    });
+  }
+
+  async #work(session: string, worker: SessionWorker, { onBlocked }: Reason): Promise<void> {
+    const { draining, stopped, metrics, logger } = this.#host;
+    let hasFailed = false;
+    metrics.activeSessions.inc();
     try {
-      await worker.work();
+      if (!draining.aborted && (await worker.work())) onBlocked?.();
     } catch (error) {
       // The holder sees the same runs, and should it die, the sweep does.
-      if (error instanceof ReinsError && error.code === 'session_conflict') return;
-      if (host.stopped.aborted) return;
-      host.logger.warn('Work on a session stopped, and will be tried again.', { session, error: errorMessage(error) });
-      throw error;
+      hasFailed = true;
+      if (isConflict(error) || stopped.aborted) return;
+      logger.warn('Work on a session stopped, and will be tried again.', { session, error: errorMessage(error) });
+      const isStoreAway = error instanceof ReinsError && error.code === 'store_failed';
+      setTimeout(() => this.wake(session), isStoreAway ? STORE_RETRY_MS : RETRY_MS).unref();
     } finally {
-      active.delete(session);
-      host.metrics.activeSessions.dec();
+      metrics.activeSessions.dec();
+      this.#workers.delete(session);
+      worker.dispose();
+      if (worker.hasNews && !hasFailed) this.wake(session, { isDue: worker.isDue });
     }
   }
-
-  async function revive(session: string): Promise<void> {
-    const worker = active.get(session);
-    if (worker) return worker.checkInbox();
-    const info = await sessionStore.info(session);
-    if (info?.held) return;
-    if (nextRun((await records.unfinishedRuns(session)).map(readRun), info)) await queue.enqueue(session);
-  }
-
-  const warn = (chore: string) => (error: unknown) => {
-    if (!host.draining.aborted) host.logger.warn(`Could not ${chore}.`, { error: errorMessage(error) });
-  };
-
-  async function sweep(age: number): Promise<void> {
-    for (const session of await records.busySessions(Date.now() - age)) {
-      if (!host.draining.aborted) await revive(session).catch(warn('take up unfinished runs'));
-    }
-  }
-
-  function repeat(chore: string, ms: number, task: () => Promise<void>): void {
-    const timer = setTimeout(async () => {
-      if (host.draining.aborted) return;
-      await task().catch(warn(chore));
-      timer.refresh();
-    }, ms).unref();
-  }
-
-  async function prune(): Promise<void> {
-    await records.prune(Math.max(0, Math.round(Date.now() - host.limits.retentionDays * DAY_MS)));
-  }
-
-  await prune();
-  await sweep(0);
-  const queueWorker = await queue.work(work, { concurrency: host.limits.workers });
-  repeat('look for unfinished runs', SWEEP_MS, () => sweep(ENQUEUED_WITHIN_MS));
-  repeat('prune old events', PRUNE_MS, prune);
-  return queueWorker;
 }

@@ -1,77 +1,72 @@
 import {
+  type Activity,
   type Agent,
   type AgentEvent,
   ConfigError,
   type Extension,
-  ReinsError,
+  type SessionInfo,
   type SessionLease,
-  type SessionStore,
+  type Transport,
 } from '@reins/core';
-import { budgetRefusal } from '../budget.ts';
+import { checkBudget } from '../budget.ts';
 import type { Host } from '../host.ts';
+import { tenantOf } from '../session-key.ts';
 
-/** The store as the agent sees it: the worker holds the lease, and the agent borrows that one. */
-function lendingStore(store: SessionStore, lease: SessionLease): SessionStore {
-  const loan: SessionLease = {
-    sessionId: lease.sessionId,
-    owner: lease.owner,
-    signal: lease.signal,
-    async release() {},
-  };
-  return {
-    acquire: async (sessionId) => (sessionId === lease.sessionId ? loan : store.acquire(sessionId)),
-    append: (given, batch) => store.append(given === loan ? lease : given, batch),
-    read: (sessionId, range) => store.read(sessionId, range),
-    async info(sessionId) {
-      const info = await store.info(sessionId);
-      // The agent must not take its own worker for a rival.
-      return info && sessionId === lease.sessionId ? { ...info, held: false } : info;
-    },
-    list: (query) => store.list(query),
-    pending: (query) => store.pending(query),
-    delete: (sessionId) => store.delete(sessionId),
-    isDead: store.isDead?.bind(store),
-  };
-}
-
-interface Holder {
-  tenant: string;
-  lease: SessionLease;
-  emit(event: AgentEvent): void;
+/** What the worker that holds the session does for its agent. */
+export interface Holder {
+  onEvent(event: AgentEvent): void;
+  onActivity(activity: readonly Activity[], range: { after: number; seq: number }): void;
   storeSpending(): Promise<void>;
+  beforeWrite(): Promise<void>;
 }
 
-/** An agent that works under its worker's lease, defers every approval, and keeps to its tenant's budget. */
-export async function openHeldAgent(host: Host, holder: Holder): Promise<Agent> {
-  const { tenant, lease } = holder;
-  let wired = false;
-  const budget: Extension = {
-    name: 'tenant_budget',
-    start() {
-      wired = true;
-    },
-    async beforeModelCall() {
-      const refusal = await budgetRefusal(host, tenant, holder.storeSpending);
-      if (refusal) throw new ReinsError('token_budget_exceeded', refusal);
-    },
-  };
-  const agent = await host.openAgent(
-    {
-      sessionId: lease.sessionId,
-      sessionStore: lendingStore(host.backend.sessionStore, lease),
-      transport: { emit: holder.emit, confirmTool: () => 'defer' },
-      extensions: [budget],
-    },
-    { tenant },
-  );
-  try {
-    await agent.load();
-    if (wired && agent.sessionId === lease.sessionId) return agent;
+/**
+ * A session's agent, which defers every approval and keeps to its tenant's budget. It is opened before the lease is
+ * taken, because `openAgent` may seed the session, and because a request's text is filtered before it is stored.
+ */
+export class HeldAgent {
+  /** The agent, or what `openAgent` threw. */
+  readonly opening: Promise<Agent>;
+  #holder: Holder | undefined;
+  #isWired = false;
+
+  constructor(host: Host, sessionId: string) {
+    const tenant = tenantOf(sessionId);
+    const server: Extension = {
+      name: 'server',
+      start: () => {
+        this.#isWired = true;
+      },
+      beforeModelCall: async () =>
+        checkBudget(host, tenant, (await this.opening).llmClient, async () => this.#holder?.storeSpending()),
+      reserve: async () => void (await this.#holder?.beforeWrite()),
+      onActivity: (activity, range) => this.#holder?.onActivity(activity, range),
+    };
+    const transport: Transport = {
+      emit: (event) => this.#holder?.onEvent(event),
+      confirmTool: () => 'defer',
+      ...(host.questions && { askUser: () => ({ defer: true }) }),
+    };
+    const wiring = { sessionId, sessionStore: host.backend.sessionStore, transport, extensions: [server] };
+    this.opening = (async () => host.openAgent(wiring, { tenant }))();
+    this.opening.catch(() => {});
+  }
+
+  /** Puts the agent to work under its worker's lease. `info` must have been read under that lease. */
+  async hold(lease: SessionLease, info: SessionInfo | undefined, holder: Holder): Promise<Agent> {
+    const agent = await this.opening;
+    if (agent.sessionId === lease.sessionId) {
+      this.#holder = holder;
+      await agent.useLease(lease, { info });
+      await agent.load();
+      if (this.#isWired) return agent;
+    }
     throw new ConfigError(
       'openAgent must pass on all that it is given: sessionId, sessionStore, transport, extensions.',
     );
-  } catch (error) {
-    await agent.close();
-    throw error;
+  }
+
+  async close(): Promise<void> {
+    await (await this.opening.catch(() => undefined))?.close();
   }
 }

@@ -1,28 +1,21 @@
 import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises';
-import { type AgentEvent, headOf, type JsonObject, type Message, type RunResult } from '@reins/core';
-import { currentPeriod } from '../budget.ts';
+import type { AgentEvent, JsonObject, Message, RunResult } from '@reins/core';
 import type { Host } from '../host.ts';
-import { endedTopic, type FeedMessage, feedTopic } from '../live/topics.ts';
+import { announceChange } from '../live/changes.ts';
+import { callIdOf, continues, isLive, type LiveEvent, LiveText } from '../live/live-text.ts';
+import { blockedTopic, endedTopic, type FeedMessage, feedTopic } from '../live/topics.ts';
 import type { RunProgress } from '../ports/record-store.ts';
+import type { Projector } from './projector.ts';
 import { asJson, type Run } from './runs.ts';
 
-/** At six bytes for an escaped character, a piece of live text stays within the bus's limit. */
-const LIVE_PIECE = 1000;
+/** While nobody reads a session, its events wait this long for company, so a short run stores them all at its end. */
+const UNWATCHED_DELAY_MS = 250;
 const STORE_TRIES = 20;
 const STORE_RETRY_MS = 500;
 
-type LiveEvent = Extract<AgentEvent, { type: 'text_delta' | 'thinking_delta' | 'tool_output' }>;
 /** An event of the server's own. */
 type Note = { type: string; [field: string]: unknown };
-type Batch = { stored: JsonObject[] } | { live: LiveEvent };
-
-const isLive = (event: AgentEvent): event is LiveEvent =>
-  event.type === 'text_delta' || event.type === 'thinking_delta' || event.type === 'tool_output';
-
-const callIdOf = (event: AgentEvent) => ('callId' in event ? event.callId : undefined);
-
-const continues = (earlier: LiveEvent, event: LiveEvent) =>
-  earlier.type === event.type && earlier.parentCallId === event.parentCallId && callIdOf(earlier) === callIdOf(event);
+type Batch = { stored: JsonObject[]; mayWrite?: true } | { live: LiveEvent } | { repeat: true };
 
 /** Signatures and encrypted reasoning are for the provider alone. */
 export function withoutProviderData<Kind extends Message>(message: Kind): Kind {
@@ -31,34 +24,45 @@ export function withoutProviderData<Kind extends Message>(message: Kind): Kind {
 
 /** Stores and announces what one attempt at a run does, in order, without ever holding up the agent. */
 export class Recorder {
+  readonly run: Run;
   readonly #host: Host;
-  readonly #run: Run;
-  readonly #batches: Batch[] = [];
+  readonly #projector: Projector | undefined;
+  readonly #topic: string;
+  #batches: Batch[] = [];
   /** An ask is announced only once the journal has it, so that an answer can never come too early. */
   readonly #asks = new Map<string, AgentEvent>();
+  #text: LiveText;
   #durationMs = 0;
-  #spent: RunProgress['spent'];
-  #estimatedTokens = 0;
-  #seq = 0;
+  #seq: number;
+  #timer: NodeJS.Timeout | undefined;
   #pumping: Promise<void> | undefined;
+  #hasMarkedWriting = false;
+  #isOver = false;
   #fault: unknown;
 
-  constructor(host: Host, startedRun: Run) {
+  /** Of the recorders that a session has at one time, only one is given the projector. */
+  constructor(host: Host, startedRun: Run, lastEventSeq: number, projector?: Projector) {
+    this.run = startedRun;
     this.#host = host;
-    this.#run = startedRun;
+    this.#projector = projector;
+    this.#topic = feedTopic(startedRun.session);
+    this.#seq = lastEventSeq;
+    this.#text = this.#newText();
   }
 
   emit(event: AgentEvent): void {
-    if (this.#fault) return;
+    if (this.#isOver) return;
     if (isLive(event)) {
       const last = this.#batches.at(-1);
       if (last && 'live' in last && continues(last.live, event)) last.live.text += event.text;
       else this.#batches.push({ live: { ...event } });
       this.#wake();
     } else if (event.type === 'turn_end' && !event.parentCallId) this.#durationMs = event.durationMs;
-    else if (event.type === 'permission_decision' && event.outcome === 'ask') this.#asks.set(event.callId, event);
-    else {
-      this.#count(event);
+    else if (event.type === 'question_asked' || (event.type === 'permission_decision' && event.outcome === 'ask')) {
+      this.#releaseAsk(event.callId);
+      this.#asks.set(event.callId, event);
+    } else {
+      if (event.type === 'tool_complete') this.#host.metrics.toolCalls.inc({ outcome: event.outcome });
       this.#releaseAsk(callIdOf(event) ?? '');
       this.note(
         event.type === 'model_call_completed' ? { ...event, message: withoutProviderData(event.message) } : event,
@@ -68,14 +72,36 @@ export class Recorder {
 
   /** Stores an event, stamped with the run and the wall clock. */
   note(event: AgentEvent | Note): void {
-    const last = this.#batches.at(-1);
-    if (last && 'stored' in last) last.stored.push(this.#stamped(event));
-    else this.#batches.push({ stored: [this.#stamped(event)] });
+    if (this.#isOver) return;
+    this.#storedBatch().stored.push(this.#stamped(event));
     this.#wake();
   }
 
-  /** Rejects when the store is gone, or another worker has taken the run over. */
+  /** Stores what the projector has been given. */
+  project(): void {
+    if (this.#isOver || !this.#projector?.hasFacts) return;
+    if (!this.#batches.some((batch) => 'stored' in batch)) this.#storedBatch();
+    this.#wake();
+  }
+
+  /** Brings a reader that has just come up to date. */
+  welcomeReader(): void {
+    if (this.#isOver) return;
+    if (!this.#batches.some((batch) => 'repeat' in batch)) this.#batches.push({ repeat: true });
+    this.#pumping ??= this.#pump();
+  }
+
+  /** Puts on disk that this run may have written, so that it is never played again should its journal be lost. */
+  async markWriting(): Promise<void> {
+    if (this.#isOver || this.#hasMarkedWriting) return;
+    this.#storedBatch().mayWrite = true;
+    await this.flush();
+    this.#hasMarkedWriting = true;
+  }
+
+  /** Stores all that waits. It rejects when the store is gone, or another worker has taken the run over. */
   async flush(): Promise<void> {
+    if (this.#batches.length) this.#pumping ??= this.#pump();
     await this.#pumping;
     if (this.#fault) throw this.#fault;
   }
@@ -85,23 +111,51 @@ export class Recorder {
    * that a crash leaves both or neither.
    */
   async finish(result: RunResult, lastEvents?: Note[]): Promise<void> {
-    await this.flush();
+    this.#isOver = true;
+    clearTimeout(this.#timer);
+    if (this.#isWatched() && this.#batches.some((batch) => 'live' in batch)) await this.flush();
+    await this.#pumping;
+    if (this.#fault) throw this.#fault;
     const ending = lastEvents ?? [{ type: 'turn_end', durationMs: this.#durationMs, ...result }];
-    const events = [...this.#asks.values(), ...ending];
-    await this.#store(
-      events.map((event) => this.#stamped(event)),
-      asJson(result),
-    );
-    this.#host.backend.bus.publish(endedTopic(this.#run.session), this.#run.id);
+    const events = [
+      ...this.#batches.splice(0).flatMap((batch) => ('stored' in batch ? batch.stored : [])),
+      ...[...this.#asks.values(), ...ending].map((event) => this.#stamped(event)),
+    ];
+    const isSuspended = result.pendingApprovals.length > 0 || Boolean(result.pendingQuestions?.length);
+    await this.#store({ events, result: asJson(result) }, isSuspended);
+
+    const { id, session, tenant } = this.run;
+    this.#host.endings.settle(id, result);
+    this.#host.backend.bus.publish(endedTopic(id), '', 'watchers');
+    if (isSuspended) this.#host.backend.bus.publish(blockedTopic(session), '', 'watchers');
+    announceChange(this.#host, tenant, session);
   }
 
   /** The attempt is over without a result: nothing more of it is stored. */
   abandon(): void {
+    this.#isOver = true;
+    clearTimeout(this.#timer);
     this.#fault ??= new Error('The attempt was abandoned.');
   }
 
-  #stamped(event: object): JsonObject {
-    return asJson({ ...event, runId: this.#run.id, time: Date.now() });
+  readonly #stamped = (event: object): JsonObject => asJson({ ...event, runId: this.run.id, time: Date.now() });
+  readonly #isWatched = (): boolean => this.#host.backend.bus.isWatched?.(this.#topic) ?? true;
+  readonly #announce = (message: FeedMessage): void => {
+    this.#host.backend.bus.publish(this.#topic, JSON.stringify(message), 'watchers');
+  };
+
+  #newText(): LiveText {
+    return new LiveText(this.#seq, { isWatched: this.#isWatched, stamp: this.#stamped, announce: this.#announce });
+  }
+
+  #storedBatch(): Extract<Batch, { stored: unknown }> {
+    // Text that nobody is reading is stale once an event follows it.
+    if (!this.#isWatched()) while ('live' in (this.#batches.at(-1) ?? {})) this.#batches.pop();
+    const last = this.#batches.at(-1);
+    if (last && 'stored' in last) return last;
+    const batch = { stored: [] };
+    this.#batches.push(batch);
+    return batch;
   }
 
   #releaseAsk(callId: string): void {
@@ -109,27 +163,9 @@ export class Recorder {
     if (ask && this.#asks.delete(callId)) this.note(ask);
   }
 
-  #count(event: AgentEvent): void {
-    const { metrics } = this.#host;
-    if (event.type === 'tool_complete') metrics.toolCalls.inc({ outcome: event.outcome });
-    if (event.type === 'model_call_started') this.#estimatedTokens = event.estimatedTokens;
-    if (event.type !== 'model_call_completed' && event.type !== 'model_call_failed') return;
-    if (event.type === 'model_call_failed' && event.code.startsWith('provider_')) return;
-    // A provider that does not say, and a call that is cancelled halfway, must not be free.
-    const reply = event.type === 'model_call_completed' ? event : undefined;
-    const { inputTokens, outputTokens } = reply?.usage ?? {
-      inputTokens: Math.ceil(this.#estimatedTokens),
-      outputTokens: Math.ceil(JSON.stringify(reply?.message.content ?? '').length / 4),
-    };
-    metrics.tokens.inc({ direction: 'input' }, inputTokens);
-    metrics.tokens.inc({ direction: 'output' }, outputTokens);
-    this.#spent ??= { period: currentPeriod(), inputTokens: 0, outputTokens: 0 };
-    this.#spent.inputTokens += inputTokens;
-    this.#spent.outputTokens += outputTokens;
-  }
-
   #wake(): void {
-    this.#pumping ??= this.#pump();
+    if (this.#isWatched()) this.#pumping ??= this.#pump();
+    else this.#timer ??= setTimeout(() => (this.#pumping ??= this.#pump()), UNWATCHED_DELAY_MS);
   }
 
   async #pump(): Promise<void> {
@@ -137,41 +173,38 @@ export class Recorder {
       // What comes in one turn of the event loop goes out as one write.
       await nextTick();
       for (let batch = this.#batches.shift(); batch && !this.#fault; batch = this.#batches.shift()) {
-        if ('stored' in batch) await this.#store(batch.stored);
-        else await this.#stream(batch.live);
+        if ('stored' in batch) await this.#store({ events: batch.stored, mayWrite: batch.mayWrite });
+        else await ('live' in batch ? this.#text.stream(batch.live) : this.#text.repeat());
       }
     } catch (error) {
+      this.#isOver = true;
       this.#fault = error;
     }
-    this.#pumping = undefined;
+    clearTimeout(this.#timer);
+    this.#timer = this.#pumping = undefined;
   }
 
-  async #stream(event: LiveEvent): Promise<void> {
-    for (let rest = event.text; rest; ) {
-      const text = headOf(rest, LIVE_PIECE);
-      rest = rest.slice(text.length);
-      this.#announce({ seq: this.#seq, live: this.#stamped({ ...event, text }) });
-      // Readers that keep up get the time to do so.
-      if (rest) await nextTick();
-    }
-  }
-
-  async #store(events: JsonObject[], result?: JsonObject): Promise<void> {
-    const { id: runId, attempt } = this.#run;
-    const progress = { runId, attempt, time: Date.now(), events, spent: this.#spent, result };
-    this.#spent = undefined;
-    const seq = await this.#storeOnce(progress);
+  async #store(part: Pick<RunProgress, 'events' | 'mayWrite' | 'result'>, isSuspended?: boolean): Promise<void> {
+    const { commit, ...projected } = (await this.#patiently(async () => this.#projector?.prepare(isSuspended))) ?? {};
+    const progress = { runId: this.run.id, attempt: this.run.attempt, time: Date.now(), ...projected, ...part };
+    // A call that failed may yet have been committed, so it looks before it tries again.
+    const seq = await this.#patiently(async (isRetry) => {
+      const landed = isRetry ? await this.#seqOf(part.events.at(-1)) : undefined;
+      return landed ?? this.#host.records.recordProgress(progress);
+    });
     if (seq === undefined) throw new Error('Another worker has taken the run over, or its session was erased.');
+    commit?.();
+    if (seq === this.#seq) return;
     this.#seq = seq;
+    this.#text = this.#newText();
     this.#announce({ seq });
   }
 
-  /** Outlasts a short outage. A call that failed may yet have been committed, so it looks before it tries again. */
-  async #storeOnce(progress: RunProgress): Promise<number | undefined> {
+  /** Outlasts a short outage. */
+  async #patiently<Value>(work: (isRetry: boolean) => Promise<Value>): Promise<Value> {
     for (let tries = 1; ; tries++) {
       try {
-        const landed = tries > 1 ? await this.#seqOf(progress.events.at(-1)) : undefined;
-        return landed ?? (await this.#host.backend.records.recordProgress(progress));
+        return await work(tries > 1);
       } catch (error) {
         if (tries === STORE_TRIES || this.#fault) throw error;
         await sleep(STORE_RETRY_MS, undefined, { signal: this.#host.stopped });
@@ -180,14 +213,10 @@ export class Recorder {
   }
 
   async #seqOf(event: JsonObject | undefined): Promise<number | undefined> {
-    const { records } = this.#host.backend;
-    const last = (await records.session(this.#run.session))?.lastEventSeq ?? 0;
+    const { records } = this.#host;
+    const last = (await records.session(this.run.session))?.lastEventSeq ?? 0;
     if (!event || last <= this.#seq) return undefined;
-    const [stored] = await records.events(this.#run.session, { after: last - 1, limit: 1 });
+    const [stored] = await records.events(this.run.session, { after: last - 1, limit: 1 });
     return ['runId', 'time', 'type'].every((field) => stored?.event[field] === event[field]) ? last : undefined;
-  }
-
-  #announce(message: FeedMessage): void {
-    this.#host.backend.bus.publish(feedTopic(this.#run.session), JSON.stringify(message));
   }
 }

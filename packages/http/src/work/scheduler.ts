@@ -1,0 +1,90 @@
+/** A tenant leaves one worker free for every 16 that it has, so there is always room for one that has none. */
+const HELD_PER_SPARE = 16;
+const FEWEST_WORKERS_TO_SPARE = 4;
+/** While a tenant with less work is about, the others start one session in this many turns of the event loop. */
+const TURNS_PER_START = 16;
+/** How long a tenant counts as being about after its last start. */
+const ABOUT_FOR_MS = 2000;
+
+interface Share {
+  working: number;
+  line: (() => Promise<void>)[];
+}
+
+/**
+ * Shares a process's workers, and its event loop, between tenants. The tenant with the fewest at work goes first.
+ * Turns of the event loop take no time while it is idle, so pacing by them slows nobody until it is busy.
+ */
+export class Scheduler {
+  readonly #workers: number;
+  readonly #shares = new Map<string, Share>();
+  /** The shares whose line is not empty, in the order in which they are next served. */
+  readonly #waiting = new Set<Share>();
+  #working = 0;
+  /** The last start, and when any other tenant last started. */
+  #last = { tenant: '', at: -Infinity, otherAt: -Infinity };
+  #turnsToWait = 0;
+
+  constructor(workers: number) {
+    this.#workers = workers;
+  }
+
+  get free(): number {
+    return this.#workers - this.#working;
+  }
+
+  /** The tenants whose sessions wait because they have their share of the workers. */
+  get heldBack(): { tenant: string; working: number; waiting: number }[] {
+    return [...this.#shares]
+      .filter(([, { working, line }]) => line.length && !this.#fits(working, this.free))
+      .map(([tenant, { working, line }]) => ({ tenant, working, waiting: line.length }));
+  }
+
+  /** Whether one more session of this tenant would get a worker without waiting for another to end. */
+  hasRoom(tenant: string): boolean {
+    const { working = 0, line = [] } = this.#shares.get(tenant) ?? {};
+    return this.#fits(working + line.length, this.free - line.length);
+  }
+
+  /** Runs `work`, which must not reject, when it is this tenant's turn. */
+  add(tenant: string, work: () => Promise<void>): void {
+    const share = this.#shares.get(tenant) ?? { working: 0, line: [] };
+    this.#shares.set(tenant, share);
+    share.line.push(async () => {
+      const { at, otherAt } = this.#last;
+      this.#last = { tenant, at: performance.now(), otherAt: this.#last.tenant === tenant ? otherAt : at };
+      await work();
+      this.#working -= 1;
+      share.working -= 1;
+      if (!share.working && !share.line.length) this.#shares.delete(tenant);
+      this.#startNext();
+    });
+    this.#waiting.add(share);
+    this.#startNext();
+  }
+
+  #fits(working: number, free: number): boolean {
+    return free > (this.#workers < FEWEST_WORKERS_TO_SPARE ? 0 : Math.ceil(working / HELD_PER_SPARE));
+  }
+
+  #startNext(): void {
+    while (this.#waiting.size && this.free > 0) {
+      const share = [...this.#waiting].reduce((least, other) => (other.working < least.working ? other : least));
+      const isPaced = share.working > 0 && performance.now() - this.#last.otherAt < ABOUT_FOR_MS;
+      if (!this.#fits(share.working, this.free) || (isPaced && this.#turnsToWait > 0)) return;
+      if (isPaced) this.#pause();
+      const start = share.line.shift();
+      this.#waiting.delete(share);
+      if (share.line.length) this.#waiting.add(share);
+      this.#working += 1;
+      share.working += 1;
+      void start?.();
+    }
+  }
+
+  #pause(): void {
+    const turn = () => (--this.#turnsToWait > 0 ? setImmediate(turn) : this.#startNext());
+    this.#turnsToWait = TURNS_PER_START;
+    setImmediate(turn);
+  }
+}
