@@ -57,7 +57,7 @@ const EVENTS = `
   ) AS page WHERE bytes - octet_length(json) < $4::float8 ORDER BY seq`;
 
 const USAGE_BY_DAY = `
-  SELECT day, model, input_tokens AS "inputTokens", output_tokens AS "outputTokens", cost_usd AS "costUsd",
+  SELECT day, model, input_tokens AS "inputTokens", output_tokens AS "outputTokens", cost_usd::float8 AS "costUsd",
     unpriced_calls AS "unpricedCalls"
   FROM reins.daily_usage WHERE tenant = $1 AND day BETWEEN $2 || '-01' AND $2 || '-31' ORDER BY day, model`;
 

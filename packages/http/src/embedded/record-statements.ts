@@ -94,11 +94,11 @@ export function prepareStatements(database: Connection) {
     addToDay: query(`INSERT INTO daily_usage
       VALUES (@tenant, @day, @model, @inputTokens, @outputTokens, @costUsd, @unpricedCalls) ON CONFLICT DO UPDATE
       SET input_tokens = input_tokens + @inputTokens, output_tokens = output_tokens + @outputTokens,
-        cost_usd = cost_usd + @costUsd, unpriced_calls = unpriced_calls + @unpricedCalls`),
+        cost_usd = round(cost_usd + @costUsd, 12), unpriced_calls = unpriced_calls + @unpricedCalls`),
     usage: query<TenantUsage>(`SELECT input_tokens AS inputTokens, output_tokens AS outputTokens FROM usage
       WHERE tenant = ? AND period = ?`),
     usageByDay: query<DailyUsage>(`SELECT day, model, input_tokens AS inputTokens, output_tokens AS outputTokens,
-        cost_usd AS costUsd, unpriced_calls AS unpricedCalls
+        round(cost_usd, 12) AS costUsd, unpriced_calls AS unpricedCalls
       FROM daily_usage WHERE tenant = @tenant AND day BETWEEN @period || '-01' AND @period || '-31' ORDER BY day, model`),
     pruneEvents: prune('events', 'time'),
     pruneRuns: prune('runs', 'ended_at'),

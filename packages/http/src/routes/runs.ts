@@ -11,8 +11,8 @@ const CANCEL_WAIT_MS = 15_000;
 
 export async function cancelSession(call: Call, session: string): Promise<Run> {
   const last = (await inboxOf(call.host, session)).at(-1);
-  const run =
-    last?.request.kind === 'cancel' ? last : await submit(call.host, session, { kind: 'cancel', who: call.who });
+  const waiting = last?.kind === 'cancel' ? await call.host.records.run(last.id) : undefined;
+  const run = waiting ? readRun(waiting) : await submit(call.host, session, { kind: 'cancel', who: call.who });
   return awaitRun(call, run, CANCEL_WAIT_MS);
 }
 

@@ -20,7 +20,7 @@ const COLUMNS = String.raw`
     model text COLLATE "C" NOT NULL,
     input_tokens bigint NOT NULL,
     output_tokens bigint NOT NULL,
-    cost_usd float8 NOT NULL,
+    cost_usd numeric NOT NULL,
     unpriced_calls bigint NOT NULL,
     PRIMARY KEY (tenant, day, model)
   );`;
@@ -112,7 +112,7 @@ const FUNCTIONS = `
       IF _after IS NOT NULL THEN PERFORM reins.add_to_month(_tenant, left(used ->> 'day', 7), used); END IF;
       INSERT INTO reins.daily_usage AS usage VALUES (
         _tenant, used ->> 'day', used ->> 'model', (used ->> 'inputTokens')::bigint, (used ->> 'outputTokens')::bigint,
-        (used ->> 'costUsd')::float8, (used ->> 'unpricedCalls')::bigint
+        round((used ->> 'costUsd')::numeric, 12), (used ->> 'unpricedCalls')::bigint
       ) ON CONFLICT (tenant, day, model) DO UPDATE
       SET input_tokens = usage.input_tokens + excluded.input_tokens, output_tokens = usage.output_tokens + excluded.output_tokens,
         cost_usd = usage.cost_usd + excluded.cost_usd, unpriced_calls = usage.unpriced_calls + excluded.unpriced_calls;
