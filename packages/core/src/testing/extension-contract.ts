@@ -5,6 +5,7 @@ import { silentLogger } from '../ports/logger.ts';
 import { type ContractCase, ensure, ensureEqual } from './contract.ts';
 import { scriptedClient } from './scripted-client.ts';
 
+/** The checks that every `Extension` must pass. `create` gives each case a new one. */
 export function extensionContract(create: () => Awaitable<Extension>): ContractCase[] {
   async function twoTurns() {
     const failures: unknown[] = [];

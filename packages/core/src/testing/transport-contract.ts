@@ -8,12 +8,13 @@ import { scriptedClient } from './scripted-client.ts';
 
 /** Stands for whoever is at the far end of the transport under test. */
 export interface FarEnd extends Required<Omit<Transport, 'emit'>> {
+  /** Gets each event that arrives. */
   onEvent(event: AgentEvent): void;
 }
 
 const ARGUMENTS = { to: '运维 <b>"x"</b>\n', amount: 7 };
 
-/** `connect` returns a transport that leads to the given far end. */
+/** The checks that every `Transport` must pass. `connect` returns a transport that leads to the given far end. */
 export function transportContract(connect: (farEnd: FarEnd) => Transport | Promise<Transport>): ContractCase[] {
   async function play(answers: Partial<FarEnd>, options: Partial<AgentOptions> = {}) {
     const ran: unknown[] = [];
