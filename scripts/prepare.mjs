@@ -10,6 +10,16 @@ const { npm_execpath = '', npm_command, npm_config_global, INIT_CWD } = process.
 const inPlace = INIT_CWD === root && ['install', 'ci'].includes(npm_command) && npm_config_global !== 'true';
 if (inPlace || basename(npm_execpath).startsWith('pnpm')) process.exit(0);
 
+// npm only warns about `engines`, and would leave a command that cannot run.
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (major < 22 || (major === 22 && minor < 19)) {
+  console.error(`Reins needs Node 22.19 or later, and this is ${process.versions.node}. Nothing was installed.`);
+  console.error(
+    'Upgrade Node and install again. Or clone the repository and run `npm start`, which borrows a newer Node.',
+  );
+  process.exit(1);
+}
+
 const scripts = join(root, 'scripts');
 const dist = join(root, 'dist');
 const parts = withDependencies('@reins/cli');

@@ -4,10 +4,25 @@ export { type DemoOptions, runDemo } from './headless/demo.ts';
 export { readPipedInput } from './headless/piped-input.ts';
 export { type HeadlessOptions, runHeadless } from './headless/run.ts';
 export { parseRunSpec, type RunSpec, readRunSpec } from './headless/run-spec.ts';
-export type { Checkpoints, Confirm, HostOptions, Models, OpenedAgent, OpenRequest, Stdio } from './host.ts';
+export type {
+  Checkpoints,
+  Confirm,
+  Conversations,
+  GrantChoice,
+  HostOptions,
+  KeptConversation,
+  Models,
+  OpenedAgent,
+  OpenRequest,
+  Permissions,
+  SessionGrants,
+  Stdio,
+} from './host.ts';
 export { type InteractiveOptions, runInteractive } from './interactive/run.ts';
+export { formatBacktest } from './setup/backtest.ts';
 export { type Diagnostics, formatDiagnostics } from './setup/diagnostics.ts';
+export { chooseModel, terminalConfirm } from './setup/first-questions.ts';
 export { parsePermissionMode } from './setup/permission-mode.ts';
 export { localProject, resolveFolder } from './setup/project.ts';
 export { writeStarter } from './setup/starter.ts';
-export { isFolderTrusted, terminalConfirm } from './setup/trust.ts';
+export { isFolderTrusted } from './setup/trust.ts';

@@ -49,11 +49,12 @@ export function heldReply() {
 export const lastInput = (request) => request.messages.findLast(({ role }) => role === 'user').content[0].text;
 
 /** A plain session with a real agent. `isTTY: false` makes its input a pipe. */
-export function startSession(script, { isTTY = true, host = {}, opened = {}, ...agentOptions } = {}) {
+export function startSession(script, { isTTY = true, host = {}, opened = {}, onOpen, ...agentOptions } = {}) {
   const { stdio, written } = pipes({ isTTY });
   const llmClient = scriptedClient(script);
   const agents = [];
   const open = async ({ root, transport }) => {
+    onOpen?.({ transport });
     agents.push(new Agent({ llmClient, root, transport, ...agentOptions }));
     return { agent: agents.at(-1), ...opened };
   };
@@ -64,6 +65,7 @@ export function startSession(script, { isTTY = true, host = {}, opened = {}, ...
     exited,
     requests: llmClient.requests,
     stdin: stdio.stdin,
+    stdout: stdio.stdout,
     output: () => written.stdout,
     type: (line) => stdio.stdin.write(`${line}\n`),
     /** Waits for text that follows whatever was last seen. */

@@ -1,4 +1,4 @@
-import { type Agent, headOf, type JsonObject } from '@reins/core';
+import { headOf, type JsonObject } from '@reins/core';
 import { inert } from './inert.ts';
 
 export const count = (value: number) => value.toLocaleString('en-US');
@@ -52,7 +52,7 @@ export function argumentLines(args: JsonObject): string {
     .join('\n');
 }
 
-export function toolTable(tools: Agent['tools']): string {
-  const rows = tools.map((tool) => [tool.name, tool.sideEffect ? 'write' : 'read', oneLine(tool.description, 50)]);
-  return table(rows) || 'There are no tools.';
-}
+/** Small sums keep the digits that tell them apart. */
+export const dollars = (amount: number) => `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
+
+export const localTime = (epochMs: number) => new Date(epochMs).toLocaleString('sv').slice(0, 16);

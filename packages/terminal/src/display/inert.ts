@@ -3,7 +3,10 @@ import { stripVTControlCharacters } from 'node:util';
 // Control characters other than tab and line feed, and those that reorder or hide what a person reads.
 const ACTIVE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
 
-/** Text that can do nothing to a terminal. A sequence that is split between two pieces loses its escape in any case. */
+/**
+ * Removes control sequences, so that the text can do nothing to a terminal. A sequence that is split between two pieces
+ * of text still loses its escape character.
+ */
 export function inert(text: string): string {
   return stripVTControlCharacters(text).replace(ACTIVE, '');
 }
@@ -19,4 +22,5 @@ export function spelledOut(text: string): string {
   return text.replace(ACTIVE, escapeOf);
 }
 
+/** Formats a value as one line of JSON that is safe to print, with its line feed. */
 export const jsonLine = (value: unknown) => `${spelledOut(JSON.stringify(value))}\n`;

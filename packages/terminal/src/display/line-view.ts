@@ -1,5 +1,5 @@
 import { createPalette, type Palette } from './palette.ts';
-import type { View } from './view.ts';
+import { type View, VOID_REPLY } from './view.ts';
 
 type Stream = NodeJS.WritableStream;
 
@@ -26,6 +26,10 @@ export class LineView implements View {
     this.#notes.write(`${text}\n`);
   }
 
+  printMarkdown(text: string): void {
+    this.print(text.trimEnd());
+  }
+
   replyText(delta: string): void {
     if (!this.#replies) return;
     if (!this.#replying) this.endReply();
@@ -39,7 +43,7 @@ export class LineView implements View {
   }
 
   discardReply(): void {
-    if (this.#replying) this.print(this.palette.dim('(That reply broke off, and is void.)'));
+    if (this.#replying) this.print(this.palette.dim(VOID_REPLY));
   }
 
   toolStarted(callId: string, title: string): void {
@@ -52,7 +56,7 @@ export class LineView implements View {
     if (text) this.#write(this.#notes, lines.join(''));
   }
 
-  toolEnded(callId: string, title: string, outcome: string): void {
+  toolEnded(callId: string, { title, outcome }: { title: string; outcome: string }): void {
     this.print(this.#latestCall === callId ? outcome : `→ ${title}\n${outcome}`);
   }
 

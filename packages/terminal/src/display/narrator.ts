@@ -1,40 +1,53 @@
-import { type AgentEvent, type JsonObject, type ToolOutcome, textOf } from '@reins/core';
-import { argumentSummary, indent, oneLine, plural, shortCount } from './format.ts';
+import type { AgentEvent } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
+import {
+  type CallReport,
+  callOutcome,
+  callTitle,
+  commandResult,
+  type EventOf,
+  explainDecision,
+  shortDiff,
+} from './call-report.ts';
+import { argumentSummary, indent, oneLine, shortCount } from './format.ts';
 import { inert } from './inert.ts';
 import type { View } from './view.ts';
 
-type EventOf<Type> = Extract<AgentEvent, { type: Type }>;
+const FAILURE_LINES_SHOWN = 10;
 
-interface CallReport {
-  name: string;
-  arguments: JsonObject;
-  decision?: EventOf<'permission_decision'>;
-  end?: EventOf<'tool_complete'>;
+/** What the events have said about the latest run. */
+export interface RunReport {
+  executionId: string;
+  modelCalls: number;
+  calls: Map<string, CallReport>;
+  end?: EventOf<'turn_end'>;
 }
 
-const OUTCOME_LABELS: Record<Exclude<ToolOutcome, 'ok'>, string> = {
-  error: '✗ failed',
-  denied: '✗ refused',
-  skipped: '- not run',
-  interrupted: '- stopped',
-  unknown: '? outcome unknown',
-};
-
-export function explainDecision({ reason, source, rule }: { reason: string; source: string; rule?: string }): string {
-  if (rule && reason.includes(rule)) return reason;
-  return `${reason} [${rule ? `${source}: ${rule}` : source}]`;
-}
+/** Gives the diff of the file that a call edited, once. */
+type TakeDiff = (callId: string) => { name: string; lines: string[] } | undefined;
 
 /** Tells a view what an agent's events mean. */
 export class Narrator {
   /** What the turn is doing now. */
   phase = '';
-  /** The latest turn's. */
-  readonly calls = new Map<string, CallReport>();
+  latestRun: RunReport | undefined;
+  /** Set while the person's own command runs, since its output is what they asked for. */
+  showsWholeOutput = false;
+  /** The calls whose diff the person saw when they approved it. */
+  readonly previewed = new Set<string>();
   readonly #view: View;
+  readonly #takeDiff: TakeDiff | undefined;
+  #planOnShow: string | undefined;
 
-  constructor(view: View) {
+  constructor(view: View, takeDiff?: TakeDiff) {
     this.#view = view;
+    this.#takeDiff = takeDiff;
+  }
+
+  /** A plan is saved and then put up for approval, and is shown only once. */
+  showPlan(plan: string): void {
+    if (plan !== this.#planOnShow) this.#view.printMarkdown(inert(plan));
+    this.#planOnShow = plan;
   }
 
   tell(event: AgentEvent): void {
@@ -47,7 +60,9 @@ export class Narrator {
     const { dim, yellow } = view.palette;
     switch (event.type) {
       case 'turn_begin':
-        this.calls.clear();
+        this.latestRun = { executionId: event.executionId, modelCalls: 0, calls: new Map() };
+        this.previewed.clear();
+        this.#planOnShow = undefined;
         break;
       case 'model_call_started':
         this.phase = event.purpose === 'summary' ? 'summarising' : 'waiting for the model';
@@ -66,8 +81,10 @@ export class Narrator {
         break;
       case 'model_call_completed':
         view.endReply();
+        if (this.latestRun?.executionId === event.executionId) this.latestRun.modelCalls++;
         for (const part of event.message.content) {
-          if (part.type === 'tool_call') this.calls.set(part.id, { name: part.name, arguments: part.arguments });
+          if (part.type === 'tool_call')
+            this.#record({ callId: part.id, name: part.name }, { arguments: part.arguments });
         }
         break;
       case 'permission_decision':
@@ -75,16 +92,14 @@ export class Narrator {
         break;
       case 'tool_start':
         this.phase = `running ${event.name}`;
-        view.toolStarted(event.callId, this.#title(this.#record(event, { arguments: event.arguments })));
+        view.toolStarted(event.callId, callTitle(this.#record(event, { arguments: event.arguments }), view.palette));
         break;
       case 'tool_output':
         view.toolOutput(event.callId, inert(event.text.replace(/\r(?!\n|$)/g, '\n')));
         break;
-      case 'tool_complete': {
-        const call = this.#record(event, { end: event });
-        view.toolEnded(event.callId, this.#title(call), indent(this.#outcome(call, event)));
+      case 'tool_complete':
+        this.#showEnd(this.#record(event, { end: event }), event);
         break;
-      }
       case 'compaction':
         if (event.status === 'success') {
           view.print(
@@ -97,6 +112,7 @@ export class Narrator {
         break;
       case 'turn_end':
         this.phase = '';
+        if (this.latestRun) this.latestRun.end = event;
         view.endReply();
         break;
     }
@@ -106,6 +122,11 @@ export class Narrator {
   #tellOfChild(event: AgentEvent, parentCallId: string): void {
     if (event.type === 'tool_start') {
       this.#view.toolOutput(parentCallId, `${event.name} ${argumentSummary(event.arguments)}\n`);
+    } else if (event.type === 'tool_complete') {
+      const diff = this.#takeDiff?.(event.callId);
+      if (!diff || this.previewed.has(event.callId)) return;
+      const lines = shortDiff(diff.lines, this.#view.palette);
+      this.#view.print(`→ A sub-agent edited ${oneLine(diff.name, 200)}\n${indent(lines.join('\n'))}`);
     } else if (event.type === 'permission_decision' && event.outcome === 'deny') {
       this.#view.print(
         this.#view.palette.red(inert(`✗ A sub-agent's ${event.name} was refused: ${explainDecision(event)}`)),
@@ -114,24 +135,26 @@ export class Narrator {
   }
 
   #record({ callId, name }: { callId: string; name: string }, news: Partial<CallReport>): CallReport {
-    const call = { name, arguments: {}, ...this.calls.get(callId), ...news };
-    this.calls.set(callId, call);
+    const call = { name, arguments: {}, ...this.latestRun?.calls.get(callId), ...news };
+    this.latestRun?.calls.set(callId, call);
     return call;
   }
 
-  #title(call: CallReport): string {
-    return `${this.#view.palette.bold(oneLine(call.name))} ${argumentSummary(call.arguments)}`.trimEnd();
+  #showEnd(call: CallReport, event: EventOf<'tool_complete'>): void {
+    const { palette } = this.#view;
+    const { callId } = event;
+    const diff = this.#takeDiff?.(callId);
+    const changes = diff && !this.previewed.has(callId) ? shortDiff(diff.lines, palette) : [];
+    const outcome = indent([callOutcome(call, event, palette), ...changes].join('\n'));
+    this.#view.toolEnded(callId, { title: callTitle(call, palette), outcome, output: this.#outputToKeep(call) });
+    const { content } = call.arguments;
+    if (call.name === TOOL_NAMES.planSave && event.outcome === 'ok' && typeof content === 'string')
+      this.showPlan(content);
   }
 
-  #outcome({ decision }: CallReport, { outcome, content }: EventOf<'tool_complete'>): string {
-    const { dim, green, red, yellow } = this.#view.palette;
-    const text = textOf(content).trim();
-    if (outcome === 'ok') {
-      const { length } = text.split('\n');
-      return `${green('✓')} ${dim(oneLine(text, 60) + (length > 1 ? ` (${plural(length, 'line')})` : ''))}`;
-    }
-    const detail = outcome === 'denied' && decision?.outcome === 'deny' ? explainDecision(decision) : text;
-    const paint = outcome === 'error' || outcome === 'denied' ? red : yellow;
-    return paint(`${OUTCOME_LABELS[outcome]}: ${oneLine(detail, 400)}`);
+  #outputToKeep(call: CallReport): string | undefined {
+    const command = commandResult(call);
+    if (!command || this.showsWholeOutput) return command?.output;
+    return command.succeeded ? undefined : command.output.trimEnd().split('\n').slice(-FAILURE_LINES_SHOWN).join('\n');
   }
 }

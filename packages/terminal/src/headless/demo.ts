@@ -3,20 +3,23 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { type Agent, type LlmClient, type LlmRequest, type Transport, textOf } from '@reins/core';
 import type { ScriptStep } from '@reins/core/testing';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { jsonLine } from '../display/inert.ts';
 import { LineView } from '../display/line-view.ts';
 import { EXIT } from '../exit.ts';
 import type { HostOptions } from '../host.ts';
 import { runOnce } from './run.ts';
 
+/** The options of `runDemo`. */
 export interface DemoOptions extends Pick<HostOptions, 'color' | 'stdio'> {
-  /** An agent with the built-in tools, under the rules in `home`. */
+  /** Builds an agent with the built-in tools, under the rules in `home`. */
   open(request: { root: string; home: string; llmClient: LlmClient; transport: Transport }): Promise<Agent>;
+  /** Whether to print the run's result as one JSON object. The story then goes to stderr. */
   json?: boolean;
 }
 
 const REQUEST = 'Which orders are waiting for a refund? Pay out the ones that the policy allows.';
-const RULE = { tool: 'write_file', args: { file_path: '^payments/' }, action: 'deny' };
+const RULE = { tool: TOOL_NAMES.writeFile, args: { file_path: '^payments/' }, action: 'deny' };
 const FILES = {
   'shop/policy.md': 'Refunds of up to 100 EUR need no sign-off.\n',
   'shop/orders.csv': 'order,amount,state\n1041,35,shipped\n1042,80,refund-requested\n1043,240,refund-requested\n',
@@ -28,21 +31,21 @@ function readResults({ messages }: LlmRequest) {
   const resultOf = (name: string) =>
     messages.filter((message) => message.role === 'tool').find((result) => result.name === name);
   const textFrom = (name: string) => textOf(resultOf(name)?.content ?? []);
-  const limit = Number(/up to (\d+) EUR/.exec(textFrom('read_file'))?.[1]);
-  const orders = [...textFrom('search_file_content').matchAll(/(\d+),(\d+),refund/g)].map(([, id, amount]) => ({
+  const limit = Number(/up to (\d+) EUR/.exec(textFrom(TOOL_NAMES.readFile))?.[1]);
+  const orders = [...textFrom(TOOL_NAMES.searchFileContent).matchAll(/(\d+),(\d+),refund/g)].map(([, id, amount]) => ({
     id,
     amount: Number(amount),
   }));
-  return { limit, orders, written: resultOf('write_file')?.isError === false };
+  return { limit, orders, written: resultOf(TOOL_NAMES.writeFile)?.isError === false };
 }
 
 const SCRIPT: ScriptStep[] = [
-  { calls: [{ name: 'read_file', arguments: { file_path: 'policy.md' } }] },
-  { calls: [{ name: 'search_file_content', arguments: { pattern: 'refund-requested' } }] },
+  { calls: [{ name: TOOL_NAMES.readFile, arguments: { file_path: 'policy.md' } }] },
+  { calls: [{ name: TOOL_NAMES.searchFileContent, arguments: { pattern: 'refund-requested' } }] },
   (request) => {
     const { limit, orders } = readResults(request);
     const content = orders.flatMap(({ id, amount }) => (amount <= limit ? `${id},${amount}\n` : [])).join('');
-    return { calls: [{ name: 'write_file', arguments: { file_path: 'payments/refunds.csv', content } }] };
+    return { calls: [{ name: TOOL_NAMES.writeFile, arguments: { file_path: 'payments/refunds.csv', content } }] };
   },
   (request) => {
     const { limit, orders, written } = readResults(request);
@@ -57,7 +60,7 @@ const SCRIPT: ScriptStep[] = [
   },
 ];
 
-/** A scripted model drives the real loop, gate and tools in a temporary folder. Resolves to the exit code. */
+/** Plays the demo, in which a scripted model drives the real loop, gate and tools. It resolves to the exit code. */
 export async function runDemo({ open, json, color = true, stdio = process }: DemoOptions): Promise<number> {
   const { scriptedClient } = await import('@reins/core/testing');
   const output = json ? stdio.stderr : stdio.stdout;

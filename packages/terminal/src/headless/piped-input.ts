@@ -3,7 +3,7 @@ import { ConfigError } from '@reins/core';
 const MAX_MEGABYTES = 10;
 
 /**
- * All that is piped in; empty at a terminal. Programs often start a child with an input that they neither write to
+ * Reads all that is piped in, which is nothing at a terminal. Programs often start a child with an input that they neither write to
  * nor close, so the wait for the first byte can be bounded: the result is then `undefined`.
  */
 export async function readPipedInput(

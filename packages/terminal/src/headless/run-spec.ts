@@ -4,17 +4,25 @@ import { parseYamlObject, readTextFile } from '@reins/node-kit';
 import { oneLine } from '../display/format.ts';
 import { parsePermissionMode, type StartingMode } from '../setup/permission-mode.ts';
 
+/** The settings of one headless run, as read from a YAML or JSON file. */
 export interface RunSpec {
+  /** The message to answer. */
   prompt?: string;
+  /** Text that is added to the system prompt. */
   instructions?: string;
-  /** Absolute. */
+  /** The folder to work in, as an absolute path. */
   cwd?: string;
+  /** The model to use, in place of the configured one. */
   model?: string;
+  /** The permission mode to start in. */
   permissionMode?: StartingMode;
-  /** As in `permissions.json`. Whoever builds the engine checks what is inside them. */
+  /** Permission rules, in the form of `permissions.json`. Whoever builds the engine checks what is inside them. */
   rules: JsonObject[];
+  /** The most model calls that the turn may make. */
   maxIterations?: number;
+  /** The names of the skills that are active from the start. */
   skills: string[];
+  /** Whether to record the run. */
   replay?: boolean;
 }
 
@@ -50,7 +58,7 @@ function fieldsOf(mapping: Record<string, unknown>, keys: string[], source: stri
   };
 }
 
-/** A spec in YAML or JSON. Its `cwd` is relative to `base`. */
+/** Parses a spec in YAML or JSON. Its `cwd` is relative to `base`, and errors name `source`. */
 export async function parseRunSpec(text: string, { source, base }: { source: string; base: string }): Promise<RunSpec> {
   const field = fieldsOf(await parseYamlObject(text, source), KEYS, source);
   const permissions = field('permissions', isRecord, 'a mapping with allow and deny') ?? {};
@@ -75,6 +83,7 @@ export async function parseRunSpec(text: string, { source, base }: { source: str
   };
 }
 
+/** Reads a spec from a file. Its `cwd` is relative to that file. */
 export async function readRunSpec(file: string): Promise<RunSpec> {
   const text = await readTextFile(file);
   if (text === undefined) throw new ConfigError(`The spec ${resolve(file)} does not exist.`);

@@ -1,15 +1,24 @@
-import type { RunResult } from '@reins/core';
+import type { AgentEvent, RunResult, Transport } from '@reins/core';
 import { describeEnding } from '../display/ending.ts';
 import { inert, jsonLine } from '../display/inert.ts';
 import { LineView } from '../display/line-view.ts';
 import { Narrator } from '../display/narrator.ts';
+import { noter } from '../display/view.ts';
 import { exitCodeOf, onEndingSignal } from '../exit.ts';
+import { attachmentsOf } from '../files/attachments.ts';
 import { closeOpened, type HostOptions } from '../host.ts';
+import { refusalForNeeds } from '../needs.ts';
 
+/** The options of `runHeadless`. */
 export interface HeadlessOptions extends HostOptions {
+  /** The message to answer. */
   message: string;
-  /** Prints the run's result as one object, in place of the answer. */
+  /** The part of the message that the person wrote. The files that it names with `@`, and its images, are attached. */
+  typed?: string;
+  /** Whether to print the run's result, with the session's id, as one JSON object in place of the answer. */
   json?: boolean;
+  /** Whether to print each event as a line of JSON, and then the result with `type: 'result'`. */
+  jsonStream?: boolean;
 }
 
 function remarksOn(result: RunResult): string[] {
@@ -25,13 +34,25 @@ function remarksOn(result: RunResult): string[] {
 }
 
 /** One turn with nobody to ask, shown on `view`. A signal cancels it, and the agent is closed either way. */
-export async function runOnce(options: HeadlessOptions, view: LineView): Promise<{ result: RunResult; code: number }> {
+export async function runOnce(
+  options: HeadlessOptions,
+  view: LineView,
+  onEvent?: (event: AgentEvent) => void,
+): Promise<{ result: RunResult & { sessionId: string }; code: number }> {
+  const { root, message, typed = '', context } = options;
   const narrator = new Narrator(view);
-  const opened = await options.open({
-    root: options.root,
-    transport: { emit: (event) => narrator.tell(event) },
-    warn: (message) => view.print(view.palette.yellow(inert(message))),
-  });
+  const transport: Transport = {
+    emit(event) {
+      narrator.tell(event);
+      onEvent?.(event);
+    },
+    confirmTool(request) {
+      const refusal = refusalForNeeds(request);
+      if (refusal) noter(view).warn(`${request.name} needs approval: ${request.reason}\n${refusal.note}`);
+      return refusal ?? false;
+    },
+  };
+  const opened = await options.open({ root, transport, warn: noter(view).warn });
   const stopper = new AbortController();
   let signalCode: number | undefined;
   const stopListening = onEndingSignal((code) => {
@@ -39,26 +60,41 @@ export async function runOnce(options: HeadlessOptions, view: LineView): Promise
     stopper.abort();
   });
   try {
-    const result = await opened.agent.run(options.message, { context: options.context, signal: stopper.signal });
-    return { result, code: exitCodeOf(result, signalCode) };
+    const { agent } = opened;
+    const attachments = await attachmentsOf(typed, { root, opened, bareNames: false, ...noter(view) });
+    const result = await agent.run([{ type: 'text', text: message }, ...attachments], {
+      context,
+      signal: stopper.signal,
+    });
+    return { result: { ...result, sessionId: agent.sessionId }, code: exitCodeOf(result, signalCode) };
   } finally {
     await closeOpened(opened).finally(stopListening);
   }
 }
 
-/** Answers one message, and resolves to the exit code. The answer goes to stdout, and all else to stderr. */
+/**
+ * Answers one message, and resolves to the exit code. The answer goes to stdout, and all else to stderr.
+ *
+ * @example
+ * process.exitCode = await runHeadless({
+ *   root: process.cwd(),
+ *   message: 'Which orders are late?',
+ *   open: async ({ root, transport }) => ({ agent: new Agent({ llmClient, tools, root, transport }) }),
+ * });
+ */
 export async function runHeadless(options: HeadlessOptions): Promise<number> {
-  const { stdio: { stdout, stderr } = process, json, color = true } = options;
+  const { stdio: { stdout, stderr } = process, json, jsonStream, color = true } = options;
   // A pipe cannot take back the text of an attempt that is retried, so it gets the answer only once that is final.
-  const streams = stdout.isTTY && !json;
+  const streams = stdout.isTTY && !json && !jsonStream;
   const view = new LineView({
     notes: stderr,
     replies: streams ? stdout : undefined,
     color: color && Boolean(stderr.isTTY),
   });
-  const { result, code } = await runOnce(options, view);
-  if (json) stdout.write(jsonLine(result));
+  const { result, code } = await runOnce(options, view, (event) => jsonStream && stdout.write(jsonLine(event)));
+  if (jsonStream) stdout.write(jsonLine({ type: 'result', ...result }));
+  else if (json) stdout.write(jsonLine(result));
   else if (!streams && result.output) stdout.write(`${inert(result.output).trimEnd()}\n`);
-  for (const remark of remarksOn(result)) view.print(view.palette.yellow(inert(remark)));
+  for (const remark of remarksOn(result)) noter(view).warn(remark);
   return code;
 }

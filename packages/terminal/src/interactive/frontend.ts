@@ -1,7 +1,8 @@
-import type { Session, SessionView } from './session.ts';
+import type { Session } from './session.ts';
+import type { SessionView } from './view.ts';
 
 /** A view, with the input that goes with it. */
 export interface Frontend extends SessionView {
-  start(session: Session): void;
+  start(session: Session): unknown;
   stop(): unknown;
 }

@@ -3,7 +3,7 @@ import { setImmediate as nextTick } from 'node:timers/promises';
 import { LineView } from '../display/line-view.ts';
 import type { Stdio } from '../host.ts';
 import type { Frontend } from './frontend.ts';
-import type { Prompt } from './prompter.ts';
+import { BELL, type Prompt } from './prompter.ts';
 import type { Session } from './session.ts';
 
 /** Lines in, lines out, and no escape sequence. The terminal's own line editing does the rest. */
@@ -37,7 +37,7 @@ export class PlainFrontend extends LineView implements Frontend {
         await this.#playing;
         await session.idle();
       }
-      await session.leave(0);
+      await session.leave();
     });
     this.#close = () => lines.close();
     this.refresh();
@@ -59,6 +59,7 @@ export class PlainFrontend extends LineView implements Frontend {
 
   showPrompt(prompt: Prompt | undefined): void {
     if (!prompt) return;
+    if (prompt.ringsBell && this.#stdio.stdout.isTTY) this.#stdio.stdout.write(BELL);
     const choices = prompt.choices.map(({ key, label }) => `  ${key}  ${label}`);
     this.print([prompt.text, ...choices, prompt.hint].filter(Boolean).join('\n'));
   }
@@ -83,14 +84,15 @@ export class PlainFrontend extends LineView implements Frontend {
 
   /**
    * Lines that came down the pipe together are a script: each waits for the one before, so none can answer a
-   * question that its writer never saw. A line that arrives alone is treated as typed.
+   * question that its writer never saw. After a failure or a stop, the rest is held back. A line that arrives alone is treated as typed.
    */
   async #play(session: Session): Promise<void> {
+    session.halted = false;
     await nextTick();
     for (let first = true; this.#script.length; first = false) {
       const line = this.#script.shift() as string;
       if (!first || session.prompter.current || session.mustWait(line)) await session.idle();
-      await session.submit(line);
+      await (session.halted ? session.submitAfterFailure(line) : session.submit(line));
     }
     this.#playing = undefined;
   }

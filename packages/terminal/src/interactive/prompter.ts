@@ -1,3 +1,5 @@
+export const BELL = '\x07';
+
 export interface Prompt<Answer = unknown> {
   /** What is being asked, ready to print. */
   text: string;
@@ -5,6 +7,10 @@ export interface Prompt<Answer = unknown> {
   fullText?: string;
   choices: { key: string; label: string }[];
   hint?: string;
+  /** Typing narrows the choices, for a list that may be long. */
+  searchable?: boolean;
+  /** The agent is what asks, so the person may be looking elsewhere. */
+  ringsBell?: boolean;
   /** `undefined` for a line that is no answer. */
   read(line: string): Answer | undefined;
 }
@@ -76,4 +82,23 @@ export function yesOrNo(text: string): Prompt<boolean> {
     ],
     read: (line) => answers.get(line.toLowerCase()),
   };
+}
+
+/** A numbered list. The answer is a number, or text that only one label holds. */
+export function pickOne<Item>(text: string, items: readonly Item[], labelOf: (item: Item) => string): Prompt<Item> {
+  const choices = items.map((item, index) => ({ key: String(index + 1), label: labelOf(item) }));
+  return {
+    text,
+    choices,
+    searchable: true,
+    read(line) {
+      const [first, second] = matchingChoices(choices, line);
+      return first && !second ? items[Number(first.key) - 1] : undefined;
+    },
+  };
+}
+
+export function matchingChoices(choices: Prompt['choices'], typed: string): Prompt['choices'] {
+  const exact = choices.find(({ key, label }) => key === typed || label === typed);
+  return exact ? [exact] : choices.filter(({ label }) => label.toLowerCase().includes(typed.toLowerCase()));
 }

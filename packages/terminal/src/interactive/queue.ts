@@ -29,6 +29,12 @@ export class MessageQueue {
     this.#messages.unshift(text);
   }
 
+  /** For a piped line that follows a failure. Its writer cannot be told to wait, so no limit applies. */
+  hold(text: string): void {
+    this.#messages.push(text);
+    this.#paused = true;
+  }
+
   take(): string | undefined {
     return this.#paused ? undefined : this.#messages.shift();
   }

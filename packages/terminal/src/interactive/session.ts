@@ -1,24 +1,21 @@
 import { once } from 'node:events';
-import { defaultTransport, errorMessage, type RunResult, type Transport } from '@reins/core';
-import { describeEnding } from '../display/ending.ts';
+import { isRecord, type RunResult } from '@reins/core';
 import { oneLine, plural } from '../display/format.ts';
 import { inert } from '../display/inert.ts';
 import { Narrator } from '../display/narrator.ts';
-import type { View } from '../display/view.ts';
+import { noter } from '../display/view.ts';
+import { ScriptExit } from '../exit.ts';
+import { EditLog } from '../files/edit-log.ts';
 import { closeOpened, type HostOptions, type OpenedAgent } from '../host.ts';
-import { findCommand, parseCommand } from './commands/index.ts';
+import type { CommandSession } from './commands/command.ts';
+import { findCommand } from './commands/index.ts';
 import { greeting } from './greeting.ts';
-import { type Prompt, Prompter, yesOrNo } from './prompter.ts';
-import { approvalPrompt, questionPrompt } from './questions.ts';
+import { type CommandLine, parseLine } from './lines.ts';
+import { Prompter, yesOrNo } from './prompter.ts';
 import { MessageQueue } from './queue.ts';
-
-export interface SessionView extends View {
-  /** Shows a line that is being acted on. */
-  echo(line: string, options: { queued: boolean }): void;
-  showPrompt(prompt: Prompt | undefined): void;
-  /** The session has become busy or idle, or its figures have changed. */
-  refresh(): void;
-}
+import { Runs } from './runs.ts';
+import { terminalTransport } from './transport.ts';
+import type { SessionView } from './view.ts';
 
 interface Work {
   label: string;
@@ -31,40 +28,64 @@ interface Work {
 const NOT_TAKEN = new Set(['cleanup_pending', 'session_conflict', 'approval_pending']);
 
 /** What a line of input does, whichever view it was typed into. It does one piece of work at a time. */
-export class Session {
+export class Session implements CommandSession {
   readonly queue = new MessageQueue();
   readonly prompter: Prompter;
-  readonly narrator: Narrator;
+  readonly view: SessionView;
   root: string;
-  #opened: OpenedAgent | undefined;
+  /** Whether the latest work failed or was stopped. A script's later lines wait while it is set. */
+  halted = false;
+  #current: { opened: OpenedAgent; edits: EditLog } | undefined;
   #work: Work | undefined;
+  #nextMessage: string | undefined;
   #leaving = false;
+  readonly #narrator: Narrator;
+  readonly #runs: Runs;
+  readonly #warn: (message: string) => void;
+  readonly #fail: (error: unknown) => void;
   readonly #exit = Promise.withResolvers<number>();
+  readonly #scriptExit = new ScriptExit();
   readonly #host: HostOptions;
-  readonly #view: SessionView;
+  /** The input is a pipe, so a program may be reading the exit code, and nobody may have typed the lines. */
+  readonly #isPiped: boolean;
 
   constructor(host: HostOptions, view: SessionView) {
     this.#host = host;
-    this.#view = view;
+    this.#isPiped = !(host.stdio ?? process).stdin.isTTY;
+    this.view = view;
     this.root = host.root;
-    this.narrator = new Narrator(view);
+    this.#narrator = new Narrator(view, (callId) => this.#current?.edits.takeDiff(callId));
+    this.#runs = new Runs(view, this.#narrator, host.context);
+    ({ warn: this.#warn, fail: this.#fail } = noter(view));
     this.prompter = new Prompter((prompt) => view.showPrompt(prompt));
   }
 
   get opened(): OpenedAgent {
-    if (!this.#opened) throw new Error('The session has not started.');
-    return this.#opened;
+    return this.#started().opened;
+  }
+
+  get edits(): EditLog {
+    return this.#started().edits;
   }
 
   get agent() {
     return this.opened.agent;
   }
 
+  get user(): string | undefined {
+    const { context } = this.#host;
+    return isRecord(context) && typeof context.user === 'string' ? context.user : undefined;
+  }
+
+  get latestRun() {
+    return this.#narrator.latestRun;
+  }
+
   /** What is going on, unless the session is idle. */
   get activity(): { phase: string; elapsedMs: number } | undefined {
     if (!this.#work) return undefined;
     const { label, startedAt, stopper } = this.#work;
-    const phase = this.prompter.current ? 'waiting for you' : this.narrator.phase || label;
+    const phase = this.prompter.current ? 'waiting for you' : this.#narrator.phase || label;
     return { phase: stopper.signal.aborted ? 'stopping' : phase, elapsedMs: performance.now() - startedAt };
   }
 
@@ -79,42 +100,61 @@ export class Session {
 
   /** Rejects when the agent cannot be opened. */
   async start(): Promise<void> {
-    this.#opened = await this.#open(this.root);
-    this.#view.print(await greeting(this, this.#view.palette));
+    this.#current = await this.#open({ root: this.root });
+    this.view.print(await greeting(this, this.view.palette));
   }
 
-  /** The old agent stays as it was unless the new one opens. */
-  async switchTo(root: string, signal: AbortSignal): Promise<void> {
-    const next = await this.#open(root, signal);
-    if (signal.aborted) return closeOpened(next);
+  async switchTo(place: { root: string; sessionId?: string }, signal: AbortSignal): Promise<void> {
+    const next = await this.#open(place, signal);
+    if (signal.aborted) return closeOpened(next.opened);
     const previous = this.opened;
-    this.#opened = next;
-    this.root = root;
-    this.narrator.calls.clear();
-    await closeOpened(previous).catch((error) => this.#fail(error));
-    this.#view.print(await greeting(this, this.#view.palette));
+    this.#current = next;
+    this.root = place.root;
+    this.forgetLatestRun();
+    await closeOpened(previous).catch(this.#fail);
+    this.view.print(await greeting(this, this.view.palette));
   }
 
   /** Resolves when the line has been dealt with. Work that it started may still be running. */
   async submit(input: string): Promise<void> {
-    const line = input.trim();
+    const line = parseLine(input);
     if (!line || this.#leaving) return;
     try {
-      const command = parseCommand(line);
-      if (command) await this.#command(line, command);
-      else if (!this.prompter.answer(line)) this.#message(line.replace(/^\/\//, '/'));
+      if (line.kind === 'command') await this.#command(line);
+      else if (this.prompter.answer(input.trim())) return;
+      else if (line.kind === 'shell') this.#shell(line.text);
+      else this.#message(line.text);
     } catch (error) {
       this.#fail(error);
+    } finally {
+      this.view.refresh();
     }
-    this.#view.refresh();
+  }
+
+  /** Takes a script's line after a failure. A message waits in the paused queue, and only a harmless command runs. */
+  async submitAfterFailure(input: string): Promise<void> {
+    const line = parseLine(input);
+    if (!line || this.#leaving) return;
+    if (line.kind === 'message') {
+      const wasPaused = this.queue.paused;
+      this.queue.hold(line.text);
+      if (!wasPaused) this.#warn('The queue is paused, since an earlier line did not succeed. /next goes on.');
+      return;
+    }
+    if (line.kind === 'command') {
+      const command = findCommand(this, line.name);
+      if (command?.repairs || command?.duringRun(line.args)) return this.submit(input);
+    }
+    this.#scriptExit.noteSkippedLine();
+    this.#warn(`Not run, since an earlier line did not succeed: ${oneLine(input)}`);
   }
 
   /** Whether a line would be refused, or would cut the run short, if it were submitted during one. */
-  mustWait(line: string): boolean {
-    const parsed = parseCommand(line.trim());
-    if (!parsed) return false;
-    const command = findCommand(this, parsed.name);
-    return Boolean(command?.leaves) || command?.duringRun(parsed.args) === false;
+  mustWait(input: string): boolean {
+    const line = parseLine(input);
+    if (line?.kind !== 'command') return line?.kind === 'shell';
+    const command = findCommand(this, line.name);
+    return Boolean(command?.leaves) || command?.duringRun(line.args) === false;
   }
 
   /** Resolves when there is nothing to do, the queue included. */
@@ -127,41 +167,70 @@ export class Session {
     const work = this.#work;
     if (!work) return;
     work.stopper.abort();
-    this.#view.refresh();
-    const cancelled = this.agent.cancel().catch((error) => this.#fail(error));
+    this.view.refresh();
+    const cancelled = this.agent.cancel().catch(this.#fail);
     this.prompter.withdrawAll();
     await Promise.all([cancelled, work.done]);
   }
 
-  async leave(code: number): Promise<void> {
+  async leave(signalCode?: number): Promise<void> {
     if (this.#leaving) return;
     this.#leaving = true;
     await this.stop();
-    try {
-      const { writes } = await this.agent.pending();
-      for (const write of writes) {
-        this.#warn(`Check whether this write took effect: ${write.name} ${JSON.stringify(write.arguments)}`);
-      }
-      for (const message of this.queue.messages) this.#warn(`Never sent: ${oneLine(message)}`);
-    } catch (error) {
-      this.#fail(error);
+    const pending = await this.agent.pending().catch(this.#fail);
+    const writes = pending ? pending.writes : [];
+    for (const write of writes) {
+      this.#warn(`Check whether this write took effect: ${write.name} ${JSON.stringify(write.arguments)}`);
     }
-    await closeOpened(this.opened).catch((error) => this.#fail(error));
-    this.#exit.resolve(code);
+    for (const message of this.queue.messages) {
+      this.#scriptExit.noteSkippedLine();
+      this.#warn(`Never sent: ${oneLine(message)}`);
+    }
+    await closeOpened(this.opened).catch(this.#fail);
+    this.#exit.resolve(this.#isPiped ? this.#scriptExit.code(writes.length > 0, signalCode) : (signalCode ?? 0));
+  }
+
+  forgetLatestRun(): void {
+    this.#narrator.latestRun = undefined;
+  }
+
+  sendNext(text: string): void {
+    this.#nextMessage = text;
+  }
+
+  resumeQueue(): void {
+    this.halted = false;
+    this.queue.resume();
+    this.#advance();
+  }
+
+  #started() {
+    if (!this.#current) throw new Error('The session has not started.');
+    return this.#current;
   }
 
   /** Starts the next queued message, unless the session is busy or the queue is paused. */
-  advance(): void {
+  #advance(): void {
     const text = this.#work || this.#leaving ? undefined : this.queue.take();
     if (text !== undefined) this.#startTurn(text, { queued: true });
   }
 
-  async #open(root: string, signal?: AbortSignal): Promise<OpenedAgent> {
+  async #open(place: { root: string; sessionId?: string }, signal?: AbortSignal) {
+    const edits = new EditLog(place.root);
+    const { view, prompter } = this;
     const opened = await this.#host.open({
-      root,
-      transport: this.#transport(),
-      warn: (message) => this.#warn(message),
-      confirm: signal && ((question) => this.prompter.ask(yesOrNo(inert(question)), signal)),
+      ...place,
+      transport: terminalTransport({
+        view,
+        prompter,
+        user: this.user,
+        narrator: this.#narrator,
+        grants: () => this.opened.permissions?.grants,
+        wasTyped: (request) => !this.#isPiped && this.#runs.isOwnCommand(request),
+      }),
+      extensions: [edits.extension],
+      warn: this.#warn,
+      confirm: signal && this.#confirmUntil(signal),
     });
     try {
       await opened.agent.load();
@@ -169,29 +238,11 @@ export class Session {
       await closeOpened(opened);
       throw error;
     }
-    return opened;
+    return { opened, edits };
   }
 
-  #transport(): Transport {
-    const { prompter, narrator } = this;
-    const { palette } = this.#view;
-    return {
-      emit: (event) => {
-        narrator.tell(event);
-        if (event.type === 'model_call_started' || event.type === 'tool_start') this.#view.refresh();
-      },
-      confirmTool: async (request) =>
-        (await prompter.ask(await approvalPrompt(request, palette), request.signal)) ?? false,
-      askUser: async (question, options) =>
-        (await prompter.ask(questionPrompt(question, palette), options.signal)) ??
-        defaultTransport.askUser(question, options),
-      onMaxIterations: async (count) => {
-        const goOn = await prompter.ask(
-          yesOrNo(`The model has been called ${plural(count, 'time')} in this turn. Go on?`),
-        );
-        return { action: goOn ? 'continue' : 'stop' };
-      },
-    };
+  #confirmUntil(signal: AbortSignal) {
+    return (question: string) => this.prompter.ask(yesOrNo(inert(question)), signal);
   }
 
   #message(text: string): void {
@@ -201,21 +252,29 @@ export class Session {
     }
     this.queue.add(text);
     const reminder = this.prompter.current ? ' The question above still needs one of its answers.' : '';
-    this.#view.print(this.#view.palette.dim(`Queued (${this.queue.messages.length}): ${oneLine(text, 50)}${reminder}`));
+    this.view.print(this.view.palette.dim(`Queued (${this.queue.messages.length}): ${oneLine(text, 50)}${reminder}`));
   }
 
   #startTurn(text: string, source: { queued: boolean }): void {
-    this.#view.echo(inert(text), source);
-    this.#begin('starting', async (signal) => {
-      const result = await this.agent.run(text, { context: this.#host.context, signal });
-      if (source.queued && NOT_TAKEN.has(result.reason)) this.queue.putBack(text);
-      this.#report(result);
-      return result.status === 'completed';
-    });
+    this.view.echo(inert(text), source);
+    this.#begin('starting', (signal) => this.#runTurn(text, source, signal));
   }
 
-  async #command(line: string, { name, args }: { name: string; args: string }): Promise<void> {
-    this.#view.echo(inert(line), { queued: false });
+  async #runTurn(text: string, { queued }: { queued: boolean }, signal: AbortSignal): Promise<boolean> {
+    const { root, opened } = this;
+    const result = await this.#runs.message(text, { root, opened, signal, confirm: this.#confirmUntil(signal) });
+    if (queued && NOT_TAKEN.has(result.reason)) this.queue.putBack(text);
+    return this.#count(result);
+  }
+
+  #shell(command: string): void {
+    this.view.echo(inert(`!${command}`), { queued: false });
+    if (this.#work) throw new Error('That cannot run now, and commands are not queued. Wait, or /stop first.');
+    this.#begin('running', async (signal) => this.#count(await this.#runs.shell(command, this.opened, signal)));
+  }
+
+  async #command({ text, name, args }: CommandLine): Promise<void> {
+    this.view.echo(inert(text), { queued: false });
     const command = findCommand(this, name);
     if (!command) {
       throw new Error(
@@ -223,18 +282,27 @@ export class Session {
       );
     }
     const run = async (signal: AbortSignal) => {
-      const text = await command.run({ session: this, args, signal });
-      if (text) this.#view.print(command.styled ? text : inert(text));
+      const answer = await command.run({ session: this, args, signal });
+      if (answer) this.view.print(command.styled ? answer : inert(answer));
       return true;
     };
     if (command.duringRun(args)) await run(new AbortController().signal);
     else if (this.#work) throw new Error(`/${name} cannot run now, and commands are not queued. Wait, or /stop first.`);
-    else this.#begin(`running /${name}`, (signal) => Promise.race([run(signal), this.#abandonOn(signal)]));
+    else {
+      this.#begin(`running /${name}`, async (signal) => {
+        this.#nextMessage = undefined;
+        const ended = new AbortController();
+        const succeeded = await Promise.race([run(signal), this.#abandonOn(signal, ended.signal)]).finally(() =>
+          ended.abort(),
+        );
+        return succeeded && this.#nextMessage ? this.#runTurn(this.#nextMessage, { queued: false }, signal) : succeeded;
+      });
+    }
   }
 
   /** A project's command takes no signal, and one that hangs must not take the terminal with it. */
-  async #abandonOn(signal: AbortSignal): Promise<boolean> {
-    if (!signal.aborted) await once(signal, 'abort');
+  async #abandonOn(stopped: AbortSignal, ended: AbortSignal): Promise<boolean> {
+    if (!stopped.aborted) await once(stopped, 'abort', { signal: ended });
     await this.agent.cancel();
     this.#warn('Stopped.');
     return false;
@@ -251,40 +319,26 @@ export class Session {
       })
       .then((succeeded) => this.#finish(succeeded && !stopper.signal.aborted));
     this.#work = { label, startedAt: performance.now(), stopper, done };
-    this.#view.refresh();
+    this.view.refresh();
   }
 
   #finish(succeeded: boolean): void {
     this.#work = undefined;
-    this.narrator.phase = '';
+    this.#narrator.phase = '';
     this.prompter.withdrawAll();
+    this.halted ||= !succeeded;
     if (!succeeded) this.queue.pause();
     if (this.queue.paused && !this.#leaving) {
       const waiting = plural(this.queue.messages.length, 'message');
       this.#warn(`The queue is paused, with ${waiting}. /next goes on, /queue shows it, /drop all empties it.`);
     }
-    this.advance();
-    this.#view.refresh();
+    this.#advance();
+    this.view.refresh();
   }
 
-  #report(result: RunResult): void {
-    const { status, cleanupComplete, pendingWrites } = result;
-    if (status === 'cancelled') this.#warn('Stopped.');
-    else if (status === 'suspended') this.#warn('This session waits for an approval from elsewhere. /stop voids it.');
-    else if (status !== 'completed') this.#fail(describeEnding(result));
-    if (!cleanupComplete) this.#warn('A tool has not stopped yet. No new turn starts until it does.');
-    if (pendingWrites.length) {
-      this.#warn(
-        `The outcome of ${plural(pendingWrites.length, 'write')} is unknown. Check it, then settle it: /writes.`,
-      );
-    }
-  }
-
-  #warn(message: string): void {
-    this.#view.print(this.#view.palette.yellow(inert(message)));
-  }
-
-  #fail(error: unknown): void {
-    this.#view.print(this.#view.palette.red(inert(errorMessage(error))));
+  /** Counts a run toward the exit code, and returns whether it succeeded. */
+  #count(result: RunResult): boolean {
+    this.#scriptExit.noteRun(result);
+    return result.status === 'completed';
   }
 }

@@ -1,4 +1,5 @@
-import { elapsed, oneLine, shortCount } from '../display/format.ts';
+import { visibleWidth } from '@earendil-works/pi-tui';
+import { dollars, elapsed, oneLine, shortCount } from '../display/format.ts';
 import type { Palette } from '../display/palette.ts';
 import type { Session } from '../interactive/session.ts';
 
@@ -6,22 +7,33 @@ const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 export const FRAME_MS = 100;
 
 /** The part that changes only between steps. Sizing the context is too dear to do for each frame. */
-export function figuresOf({ agent }: Session): string {
+export function figuresOf({ agent }: Session): string[] {
   const { total, window } = agent.contextBreakdown();
-  const { inputTokens, outputTokens, complete } = agent.usage;
+  const { inputTokens, outputTokens, costUsd, complete } = agent.usage;
+  const more = complete ? '' : '+';
   return [
     `context ${Math.round((total / window) * 100)}%`,
-    `${shortCount(inputTokens + outputTokens)}${complete ? '' : '+'} tokens`,
-    agent.permissionMode,
+    `${shortCount(inputTokens + outputTokens)}${more} tokens`,
+    costUsd ? dollars(costUsd) + more : '',
+    agent.permissionMode ?? '',
     oneLine(agent.llmClient.model),
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  ].filter(Boolean);
 }
 
-export function statusLine({ activity, queue, prompter }: Session, figures: string, { cyan, dim }: Palette): string {
-  const queued = queue.messages.length ? ` · ${queue.messages.length} ${queue.paused ? 'paused' : 'queued'}` : '';
-  if (!activity) return dim(`ready${queued} · ${figures}`);
-  const spinner = prompter.current ? '?' : SPINNER[Math.floor(activity.elapsedMs / FRAME_MS) % SPINNER.length];
-  return `${cyan(`${spinner} ${activity.phase}`)} ${dim(`${elapsed(activity.elapsedMs)}${queued} · ${figures}`)}`;
+/** In a narrow window it takes more lines, since the mode and the cost matter there too. */
+export function statusLines(session: Session, figures: readonly string[], width: number, { cyan, dim }: Palette) {
+  const { activity, queue, prompter } = session;
+  const queued = queue.messages.length ? [`${queue.messages.length} ${queue.paused ? 'paused' : 'queued'}`] : [];
+  let line = dim('ready');
+  if (activity) {
+    const spinner = prompter.current ? '?' : SPINNER[Math.floor(activity.elapsedMs / FRAME_MS) % SPINNER.length];
+    line = `${cyan(`${spinner} ${oneLine(activity.phase)}`)} ${dim(elapsed(activity.elapsedMs))}`;
+  }
+  const lines: string[] = [];
+  for (const item of [...queued, ...figures]) {
+    const fits = visibleWidth(`${line} · ${item}`) <= width;
+    if (!fits) lines.push(line);
+    line = fits ? `${line} ${dim(`· ${item}`)}` : dim(item);
+  }
+  return [...lines, line];
 }

@@ -1,22 +1,33 @@
 import type { Agent } from '@reins/core';
-import { indent, table, toolTable } from '../display/format.ts';
+import { indent, table } from '../display/format.ts';
 import { inert } from '../display/inert.ts';
+import { ruleTable, toolTable } from '../display/tool-list.ts';
 
+/** The facts that `reins --diagnostics` shows. */
 export interface Diagnostics {
+  /** The project's folder. */
   root: string;
+  /** Whether the folder is trusted. */
   trusted: boolean;
   /** The files that count only when the folder is trusted. */
   projectFiles: readonly string[];
+  /** The files that the agent's instructions come from, such as `AGENTS.md`. */
+  instructionFiles?: readonly string[];
   /** The required model variables that are not set. */
   missing: readonly string[];
-  /** Secrets are masked already. */
+  /** Each setting, and where it came from. Secrets must be masked already. */
   settings: readonly { name: string; value: string; source: string }[];
+  /** The agent's tools, with the policy rules that bind each. */
   tools: Agent['tools'];
+  /** The names of the agent's commands. */
   commands: readonly string[];
+  /** The user's permission rules. */
   rules: readonly object[];
+  /** The warnings about what was skipped or ignored. */
   warnings: readonly string[];
 }
 
+/** Formats the diagnostics as text that is safe to print. */
 export function formatDiagnostics(facts: Diagnostics): string {
   const files = facts.projectFiles.join(', ');
   const sections = {
@@ -29,7 +40,9 @@ export function formatDiagnostics(facts: Diagnostics): string {
       ],
     ]),
     Settings: table(facts.settings.map(({ name, value, source }) => [name, value, source])),
+    Instructions: facts.instructionFiles?.join('\n') ?? '',
     Tools: toolTable(facts.tools),
+    'Policy rules': ruleTable(facts.tools),
     Commands: facts.commands.map((name) => `/${name}`).join(' '),
     Rules: facts.rules.map((rule) => JSON.stringify(rule)).join('\n') || "None of your own. The mode's preset applies.",
     Warnings: facts.warnings.join('\n'),

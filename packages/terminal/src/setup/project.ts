@@ -2,9 +2,11 @@ import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type AgentOptions, type Authorize, type Command, ConfigError } from '@reins/core';
 
-type ProjectParts = Pick<AgentOptions, 'tools' | 'authorize' | 'commands'> & { builtins?: boolean | readonly string[] };
+type ProjectParts = Pick<AgentOptions, 'tools' | 'authorize' | 'commands' | 'askUnlessAllowed'> & {
+  builtins?: boolean | readonly string[];
+};
 
-/** The real path of a folder that exists. */
+/** Gives the real path of a folder, or throws a `ConfigError` if there is no such folder. */
 export async function resolveFolder(path: string): Promise<string> {
   const found = await stat(path).catch(() => undefined);
   if (!found?.isDirectory()) throw new ConfigError(`${resolve(path)} is not a folder. Check the path.`);
@@ -12,13 +14,14 @@ export async function resolveFolder(path: string): Promise<string> {
 }
 
 /**
- * A project as a terminal runs it. A yes typed there is no business authorisation, so one without `authorize` gets
- * one that refuses every write. Its commands take no arguments, and the model sees its tools alone unless it opts in.
+ * Adapts a project to the terminal. A yes typed there is no business authorisation, so a project with neither
+ * `authorize` nor a policy gets an `authorize` that refuses every write. Its commands take no arguments, and the model sees its tools alone unless it opts in.
  */
 export function localProject<Project extends ProjectParts>(project: Project, warn?: (message: string) => void) {
-  const { tools = [], authorize = refuseWrites, commands = [], builtins = false } = project;
-  if (!project.authorize && (builtins || tools.some(({ sideEffect }) => sideEffect))) {
-    warn?.('The project has no authorize function, so every write is refused.');
+  const { tools = [], commands = [], builtins = false } = project;
+  const authorize = project.authorize ?? (project.askUnlessAllowed ? undefined : refuseWrites);
+  if (authorize === refuseWrites && (builtins || tools.some(({ sideEffect }) => sideEffect))) {
+    warn?.('The project has no authorize function and no policy, so every write is refused.');
   }
   return { ...project, authorize, commands: commands.map(localCommand), builtins };
 }

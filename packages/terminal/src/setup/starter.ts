@@ -39,10 +39,15 @@ export function buildProject(root) {
 `;
 
 const ENV_EXAMPLE = `# Copy this file to .env, fill it in, and keep .env out of version control.
-# Any endpoint that speaks OpenAI's Chat Completions will do.
+# One key is enough: reins then lists that provider's models, and lets you choose.
 OPENAI_API_KEY=
-OPENAI_BASE_URL=https://api.openai.com/v1
-OPENAI_MODEL=
+ANTHROPIC_API_KEY=
+OPENROUTER_API_KEY=
+GEMINI_API_KEY=
+
+# For any other endpoint that speaks OpenAI's Chat Completions, also set:
+# OPENAI_BASE_URL=http://127.0.0.1:8080/v1
+# OPENAI_MODEL=
 `;
 
 const FILES = { 'reins.plugin.mjs': PLUGIN, '.env.example': ENV_EXAMPLE };

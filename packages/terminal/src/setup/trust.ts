@@ -1,16 +1,15 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { createInterface } from 'node:readline';
 import { ConfigError, errorMessage, isRecord } from '@reins/core';
 import { ensureStateDirectory, readJsonObject, writeFileAtomic } from '@reins/node-kit';
-import { inert } from '../display/inert.ts';
-import type { Confirm, OpenRequest, Stdio } from '../host.ts';
-import { yesOrNo } from '../interactive/prompter.ts';
+import type { OpenRequest } from '../host.ts';
 
 const VERSION = 1;
 
+/** The folder to judge, and the ways to ask and to warn. */
 interface TrustRequest extends Pick<OpenRequest, 'root' | 'warn' | 'confirm'> {
+  /** The user's home folder. Answers are stored in its `.reins/trusted.json`. */
   home: string;
   /** The files that count only in a trusted folder. */
   files: readonly string[];
@@ -36,7 +35,7 @@ async function digestsOf(root: string, files: readonly string[]): Promise<Record
   return Object.fromEntries(await Promise.all(files.map(async (file) => [relative(root, file), await digest(file)])));
 }
 
-/** Whether a folder's own files may count. The user is asked once, and again when any of them is new or has changed. */
+/** Says whether a folder's own settings may count. The user is asked once, and again when a file is new or changed. */
 export async function isFolderTrusted({ root, home, files, confirm, warn }: TrustRequest): Promise<boolean> {
   if (!files.length) return false;
   const path = join(home, '.reins', 'trusted.json');
@@ -58,23 +57,4 @@ export async function isFolderTrusted({ root, home, files, confirm, warn }: Trus
   }
   if (!trusted) warn(`This folder is not trusted, so these do not count: ${names}. To use them, pass --trust.`);
   return trusted === true;
-}
-
-/** For a question that comes before the interface has started. There is none unless a person is at the terminal. */
-export function terminalConfirm({ stdin, stderr }: Stdio = process): Confirm | undefined {
-  if (!stdin.isTTY || !stderr.isTTY) return undefined;
-  return async (question) => {
-    const lines = createInterface({ input: stdin, terminal: false });
-    stderr.write(`${inert(question)} [y/n] `);
-    try {
-      for await (const line of lines) {
-        const answer = yesOrNo(question).read(line.trim());
-        if (answer !== undefined) return answer;
-        stderr.write('Type y or n: ');
-      }
-      return undefined;
-    } finally {
-      lines.close();
-    }
-  };
 }

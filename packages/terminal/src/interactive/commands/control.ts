@@ -11,7 +11,7 @@ const leave = (name: string): TerminalCommand => ({
   duringRun: always,
   leaves: true,
   async run({ session }) {
-    await session.leave(0);
+    await session.leave();
     return undefined;
   },
 });
@@ -32,10 +32,9 @@ export const controlCommands: TerminalCommand[] = [
     description: 'Go on with a paused queue',
     duringRun: always,
     run({ session }) {
-      if (!session.queue.messages.length) return EMPTY_QUEUE;
-      const waits = session.activity !== undefined;
-      session.queue.resume();
-      session.advance();
+      const [isEmpty, waits] = [!session.queue.messages.length, session.activity !== undefined];
+      session.resumeQueue();
+      if (isEmpty) return EMPTY_QUEUE;
       return waits ? 'The queue goes on when this run ends.' : undefined;
     },
   },
@@ -74,7 +73,9 @@ export const controlCommands: TerminalCommand[] = [
     usage: '[N applied|not-applied [NOTE]]',
     description: 'List writes whose outcome is unknown, or settle one',
     duringRun: whenBare,
-    async run({ session: { agent }, args }) {
+    repairs: true,
+    async run({ session, args }) {
+      const { agent } = session;
       const { writes } = await agent.pending();
       if (!writes.length) return 'The outcome of every write is known.';
       if (!args) {
@@ -87,7 +88,7 @@ export const controlCommands: TerminalCommand[] = [
       const [, which, verdict, note] = /^(\S+)\s+(applied|not-applied)(?:\s+(.+))?$/s.exec(args) ?? [];
       const write = writes[Number(which) - 1] ?? writes.find(({ callId }) => callId === which);
       if (!write) throw new Error(`That settles nothing. /writes lists them by number. ${HOW_TO_SETTLE}`);
-      await agent.resolveWrite(write.callId, { applied: verdict === 'applied', note });
+      await agent.resolveWrite(write.callId, { applied: verdict === 'applied', note, by: session.user });
       return `Recorded ${write.name} as ${verdict}. The model will be told.`;
     },
   },

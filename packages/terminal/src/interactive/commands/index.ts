@@ -1,13 +1,16 @@
 import type { AgentCommand } from '@reins/core';
-import type { Session } from '../session.ts';
-import { always, type TerminalCommand } from './command.ts';
+import { inert } from '../../display/inert.ts';
+import { always, type CommandSession, type TerminalCommand } from './command.ts';
 import { controlCommands } from './control.ts';
 import { conversationCommands } from './conversation.ts';
+import { editCommands } from './edits.ts';
 import { inspectCommands } from './inspect.ts';
+import { resumeCommands } from './resume.ts';
 import { settingCommands } from './settings.ts';
 
 const USAGE_COLUMN = 22;
-const KEYS = 'Esc or Ctrl+C stops a run. End a line with \\ to go on in the next. Ctrl+D leaves.';
+const KEYS = `@FILE attaches a file, and an image's path attaches the image. !COMMAND runs a shell command.
+Esc or Ctrl+C stops a run. End a line with \\ to go on in the next. Ctrl+D leaves.`;
 
 const help: TerminalCommand = {
   name: 'help',
@@ -43,19 +46,45 @@ function fromAgent(command: AgentCommand): TerminalCommand {
   };
 }
 
-const BUILT_IN = [help, ...inspectCommands, ...conversationCommands, ...settingCommands, ...controlCommands];
-
-export function listCommands({ agent }: Pick<Session, 'agent'>): TerminalCommand[] {
-  const supplied = agent.commands.filter(({ name }) => !BUILT_IN.some((command) => command.name === name));
-  return [...BUILT_IN.map(checkingArguments), ...supplied.map(fromAgent)];
+/** The agent's `/plan` only changes the mode. Here it also takes the task, and shows the plan as Markdown. */
+function planCommand(command: AgentCommand): TerminalCommand {
+  return {
+    ...fromAgent(command),
+    usage: '[TEXT|show|exit]',
+    async run({ session, args }) {
+      if (args === '' || args === 'exit') return command.run(args);
+      if (args === 'show') return void session.view.printMarkdown(inert(await command.run(args)));
+      const answer = await command.run('');
+      if (session.agent.permissionMode !== 'plan') throw new Error(answer);
+      session.sendNext(args);
+      return 'Plan mode is on: nothing is changed until you approve a plan.';
+    },
+  };
 }
 
-export function findCommand(session: Session, name: string): TerminalCommand | undefined {
+const BUILT_IN = [
+  help,
+  ...inspectCommands,
+  ...editCommands,
+  ...conversationCommands,
+  ...resumeCommands,
+  ...settingCommands,
+  ...controlCommands,
+].map(checkingArguments);
+
+/** Projects written before these commands existed may have their own, and those keep working. */
+const PROJECT_MAY_REPLACE = new Set(['diff', 'undo', 'permissions']);
+
+export function listCommands({ agent }: Pick<CommandSession, 'agent'>): TerminalCommand[] {
+  const isIn = (commands: { name: string }[], name: string) => commands.some((command) => command.name === name);
+  const { commands } = agent;
+  const own = BUILT_IN.filter(({ name }) => !(PROJECT_MAY_REPLACE.has(name) && isIn(commands, name)));
+  const supplied = commands.filter(({ name }) => !isIn(own, name));
+  // A project's own /plan takes no arguments, and so has no usage.
+  const isPlanMode = ({ name, usage }: AgentCommand) => name === 'plan' && usage?.includes('show');
+  return [...own, ...supplied.map((command) => (isPlanMode(command) ? planCommand(command) : fromAgent(command)))];
+}
+
+export function findCommand(session: Pick<CommandSession, 'agent'>, name: string): TerminalCommand | undefined {
   return listCommands(session).find((command) => command.name === name);
-}
-
-/** A line that starts with one slash is a command, known or not. Two slashes make it text. */
-export function parseCommand(line: string): { name: string; args: string } | undefined {
-  const [, name, args = ''] = /^\/(?!\/)(\S*)\s*(.*)$/s.exec(line) ?? [];
-  return name === undefined ? undefined : { name, args };
 }

@@ -1,13 +1,41 @@
 import { type TokenCounts, textOf } from '@reins/core';
-import { argumentLines, count, elapsed, indent, oneLine, plural, table, toolTable } from '../../display/format.ts';
+import { type CallReport, explainDecision } from '../../display/call-report.ts';
+import { argumentLines, count, dollars, elapsed, indent, oneLine, plural, table } from '../../display/format.ts';
 import { inert, spelledOut } from '../../display/inert.ts';
-import { explainDecision } from '../../display/narrator.ts';
-import { always, type TerminalCommand } from './command.ts';
+import type { RunReport } from '../../display/narrator.ts';
+import { describeTools } from '../../display/tool-list.ts';
+import { always, type CommandSession, type TerminalCommand } from './command.ts';
 
 const tokenRow = (label: string, tokens: TokenCounts) => [
   label,
   ...[tokens.inputTokens, tokens.cacheReadTokens, tokens.outputTokens, tokens.reasoningTokens].map(count),
 ];
+
+function describeRun({ executionId, modelCalls, calls, end }: RunReport, { opened }: CommandSession): string {
+  const rows = [['Execution', executionId]];
+  if (end) {
+    const { status, reason, durationMs, usage } = end;
+    const cost = usage.costUsd ? `, ${dollars(usage.costUsd)}` : '';
+    rows.push([
+      'Ended',
+      `${status === reason ? status : `${status} (${reason})`}, ${count(Math.round(durationMs))} ms`,
+    ]);
+    rows.push(['Tokens', `${count(usage.inputTokens)} in, ${count(usage.outputTokens)} out${cost}`]);
+  }
+  rows.push(['Calls', `${plural(modelCalls, 'model call')}, ${plural(calls.size, 'tool call')}`]);
+  if (opened.ledgerPath) rows.push(['Ledger', opened.ledgerPath(executionId)]);
+  return inert(table(rows));
+}
+
+function describeCall({ name, arguments: args, decision, end }: CallReport): string {
+  const body = [
+    spelledOut(argumentLines(args)),
+    decision && inert(`Gate: ${decision.outcome}. ${explainDecision(decision)}`),
+    end && indent(inert(textOf(end.content)), '│ '),
+  ];
+  const state = end ? `${end.outcome}, ${count(Math.round(end.durationMs))} ms` : 'not finished';
+  return `${oneLine(name)} (${state})\n${indent(body.filter(Boolean).join('\n'))}`;
+}
 
 export const inspectCommands: TerminalCommand[] = [
   {
@@ -15,13 +43,14 @@ export const inspectCommands: TerminalCommand[] = [
     description: 'Show the project, the model and what is going on',
     duringRun: always,
     async run({ session }) {
-      const { agent, activity, queue } = session;
+      const { agent, activity, queue, opened } = session;
       const { writes } = await agent.pending();
       return table([
         ['Project', session.root],
-        ['Session', agent.sessionId],
+        ['Session', agent.sessionId + (opened.conversations?.keepsCurrent ? ' (kept)' : '')],
         ['Model', `${agent.llmClient.model} (${agent.llmClient.provider})`],
         ['Mode', agent.permissionMode ?? 'none'],
+        ...(opened.sandbox ? [['Sandbox', opened.sandbox]] : []),
         ['State', activity ? `${activity.phase}, ${elapsed(activity.elapsedMs)}` : 'idle'],
         ['Queue', plural(queue.messages.length, 'message') + (queue.paused ? ', paused' : '')],
         ['Unknown writes', count(writes.length)],
@@ -30,33 +59,26 @@ export const inspectCommands: TerminalCommand[] = [
   },
   {
     name: 'tools',
-    description: 'List the tools that the model can call',
+    description: "List the model's tools, what will ask, and their rules",
     duringRun: always,
-    run: ({ session }) => toolTable(session.agent.tools),
+    run: ({ session }) => describeTools(session.agent, session.opened.permissions),
   },
   {
     name: 'details',
-    description: "Show the latest turn's calls, or the open question, in full",
+    description: 'Show the latest run, or the open question, in full',
     duringRun: always,
     styled: true,
     run({ session }) {
       const prompt = session.prompter.current;
       if (prompt) return prompt.fullText ?? prompt.text;
-      const reports = [...session.narrator.calls.values()].map(({ name, arguments: args, decision, end }) => {
-        const body = [
-          spelledOut(argumentLines(args)),
-          decision && inert(`Gate: ${decision.outcome}. ${explainDecision(decision)}`),
-          end && indent(inert(textOf(end.content)), '│ '),
-        ];
-        const state = end ? `${end.outcome}, ${count(Math.round(end.durationMs))} ms` : 'not finished';
-        return `${oneLine(name)} (${state})\n${indent(body.filter(Boolean).join('\n'))}`;
-      });
-      return reports.join('\n\n') || 'The latest turn called no tool.';
+      const run = session.latestRun;
+      if (!run) return 'No turn has run yet.';
+      return [describeRun(run, session), ...[...run.calls.values()].map(describeCall)].join('\n\n');
     },
   },
   {
     name: 'usage',
-    description: "Show the session's tokens",
+    description: "Show the session's tokens and cost",
     duringRun: always,
     run({ session }) {
       const { usage } = session.agent;
@@ -65,9 +87,9 @@ export const inspectCommands: TerminalCommand[] = [
         ...Object.entries(usage.byModel).map(([model, counts]) => tokenRow(model, counts)),
         tokenRow('Total', usage),
       ]);
-      return usage.complete
-        ? tokens
-        : `${tokens}\nThe provider did not report every call, so the real figures are higher.`;
+      const cost = typeof usage.costUsd === 'number' ? dollars(usage.costUsd) : 'unknown, since a model has no price';
+      const caveat = usage.complete ? '' : '\nThe provider did not report every call, so the real figures are higher.';
+      return `${tokens}\nCost: ${cost}${caveat}`;
     },
   },
   {
