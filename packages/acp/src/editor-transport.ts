@@ -1,9 +1,8 @@
 import type { AgentContext, PermissionOption } from '@agentclientprotocol/sdk';
-import { defaultTransport, isRecord, type Transport } from '@reins/core';
+import { type ConfirmRequest, defaultTransport, isRecord, type Transport } from '@reins/core';
 import type { Outbox } from './outbox.ts';
+import { askByExtension, askByForm } from './questions.ts';
 import type { SessionView } from './session-view.ts';
-
-const ASK_USER_METHOD = '_reins/ask_user';
 
 const OPTIONS: PermissionOption[] = [
   { optionId: 'allow_once', kind: 'allow_once', name: 'Allow' },
@@ -12,11 +11,37 @@ const OPTIONS: PermissionOption[] = [
   { optionId: 'reject_always', kind: 'reject_always', name: 'Reject for this session' },
 ];
 
+interface Editor {
+  client: AgentContext;
+  /** Whether the editor said that it can show a form for `elicitation/create`. */
+  showsForms: boolean;
+}
+
+/** Who else would have to approve. An editor proves no role, and its user is the one who asked. */
+function othersNeeded({ needs = [], notRequester }: ConfirmRequest): string | undefined {
+  const others = needs.flatMap(({ role, count }) => {
+    if (role === undefined) return count > 1 ? `${count} people` : [];
+    return `${count > 1 ? `${count} people` : 'a person'} with the role ${role}`;
+  });
+  return others.join(' and ') || (notRequester ? 'a second person' : undefined);
+}
+
 /** The agent's way to the person at the editor. Anything but a clear yes is a refusal. */
-export function editorTransport(client: AgentContext, sessionId: string, view: SessionView, outbox: Outbox): Transport {
+export function editorTransport(
+  { client, showsForms }: Editor,
+  sessionId: string,
+  view: SessionView,
+  outbox: Outbox,
+): Transport {
   return {
     emit: (event) => view.showEvent(event),
     async confirmTool(request) {
+      const others = othersNeeded(request);
+      if (others) {
+        const note = `This call needs the approval of ${others}, which cannot be given in an editor.`;
+        view.remark(`${request.name} needs approval: ${request.reason}\n${note}`);
+        return { approve: false, note };
+      }
       const toolCall = view.callToConfirm(request);
       const options = OPTIONS.filter(({ kind }) => request.canRemember || kind.endsWith('_once'));
       await outbox.flush();
@@ -26,17 +51,17 @@ export function editorTransport(client: AgentContext, sessionId: string, view: S
         .catch(() => undefined);
       const outcome = answer?.outcome;
       const chosen = outcome?.outcome === 'selected' && options.find(({ optionId }) => optionId === outcome.optionId);
-      return chosen ? { approve: chosen.kind.startsWith('allow'), remember: chosen.kind.endsWith('_always') } : false;
+      if (!chosen) return false;
+      const { context } = request;
+      const by = isRecord(context) && typeof context.user === 'string' ? context.user : undefined;
+      return { approve: chosen.kind.startsWith('allow'), remember: chosen.kind.endsWith('_always'), by };
     },
-    async askUser(question, { signal }) {
+    async askUser(question, { signal, callId }) {
       await outbox.flush();
+      const ask = showsForms ? askByForm : askByExtension;
       // An editor that does not know the method answers with an error.
-      const reply = await client
-        .request(ASK_USER_METHOD, { sessionId, ...question }, { cancellationSignal: signal })
-        .catch(() => undefined);
-      return isRecord(reply) && typeof reply.answer === 'string'
-        ? reply.answer
-        : defaultTransport.askUser(question, { signal });
+      const answer = await ask(client, question, { sessionId, callId, signal }).catch(() => undefined);
+      return answer ?? defaultTransport.askUser(question, { signal });
     },
   };
 }

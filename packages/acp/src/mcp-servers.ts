@@ -1,10 +1,29 @@
 import type { McpServer } from '@agentclientprotocol/sdk';
 import { AcpError } from './errors.ts';
 
-/** An entry of `mcp.json`. An editor cannot vouch for a server, so none is trusted. */
-export type McpServerEntry = { trust: false } & (
-  | { type: 'stdio'; command: string; args: string[]; env: Record<string, string> }
-  | { type: 'http' | 'sse'; url: string; headers: Record<string, string> }
+/** One of the editor's MCP servers, in the form of an entry of `mcp.json`. */
+export type McpServerEntry = {
+  /** Whether the server is trusted. An editor cannot vouch for a server, so none is. */
+  trust: false;
+} & (
+  | {
+      /** The kind of a server that runs as a program. */
+      type: 'stdio';
+      /** The program to start. */
+      command: string;
+      /** The program's arguments. */
+      args: string[];
+      /** The variables to add to the program's environment. */
+      env: Record<string, string>;
+    }
+  | {
+      /** The protocol of a server that is reached over the network. */
+      type: 'http' | 'sse';
+      /** The server's address. */
+      url: string;
+      /** The headers to send with each request. */
+      headers: Record<string, string>;
+    }
 );
 
 function byName(pairs: { name: string; value: string }[]): Record<string, string> {

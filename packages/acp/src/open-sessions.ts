@@ -11,17 +11,22 @@ import { Session } from './session.ts';
 import { SessionView } from './session-view.ts';
 import type { EditorAgent } from './settings.ts';
 
+/** The things that the server hands to `openAgent` for one session. */
 export interface OpenAgentRequest {
-  /** An absolute path to a folder that exists. */
+  /** The absolute path of the session's folder, which exists. */
   cwd: string;
-  /** Safe as a file name. With a session store, the agent of a loaded session finds its history under it. */
+  /** The session's id, which is safe as a file name. With a session store, a loaded session's history is under it. */
   sessionId: string;
-  /** The editor's, for this session alone. */
+  /** The editor's MCP servers, for this session alone. */
   mcpServers: Record<string, McpServerEntry>;
+  /** The transport to give to the agent. It leads to the person at the editor. */
   transport: Transport;
 }
 
-/** Builds one session's agent, which the server closes. A `ConfigError` that names an API key means no credentials. */
+/**
+ * A function that builds one session's agent, which the server closes. To report missing credentials, it throws a
+ * `ConfigError` that names an API key.
+ */
 export type OpenAgent = (request: OpenAgentRequest) => Awaitable<EditorAgent>;
 
 const SESSION_ID = /^\w[\w.-]{0,127}$/;
@@ -30,6 +35,8 @@ const notFound = (sessionId: string) => new AcpError('invalidParams', `Session n
 
 /** The sessions of one connection. */
 export class OpenSessions {
+  /** Set by `initialize`. */
+  editorShowsForms = false;
   readonly #openAgent: OpenAgent;
   readonly #context: Json | undefined;
   /** A session is here from the moment that it starts to open, so that it is opened once and always closed. */
@@ -86,12 +93,16 @@ export class OpenSessions {
       throw new AcpError('invalidParams', `cwd must be the absolute path of a folder, and "${cwd}" is not.`);
     const outbox = new Outbox((update) => client.notify('session/update', { sessionId, update }));
     const view = new SessionView(cwd, (update) => outbox.send(update));
-    const editor = editorTransport(client, sessionId, view, outbox);
+    const editor = editorTransport({ client, showsForms: this.editorShowsForms }, sessionId, view, outbox);
+    let modelCalls = 0;
     let session: Session | undefined;
     const transport: Transport = {
       ...editor,
       emit(event) {
         editor.emit?.(event);
+        if (event.type === 'turn_begin' && !event.parentCallId) modelCalls = 0;
+        // Before each later step of a turn, when the results of the step before it are in the context.
+        if (event.type === 'model_call_started' && !event.parentCallId && ++modelCalls > 1) session?.reportUsage();
         if (session && event.type === 'mode_changed') {
           outbox.send({ sessionUpdate: 'config_option_update', configOptions: session.settings.configOptions });
         }

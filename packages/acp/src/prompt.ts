@@ -46,6 +46,7 @@ const STOP_REASONS: Partial<Record<string, StopReason>> = {
   user_cancelled: 'cancelled',
   length_truncated: 'max_tokens',
   token_budget_exceeded: 'max_tokens',
+  cost_budget_exceeded: 'max_tokens',
   max_iterations: 'max_turn_requests',
   doom_loop: 'max_turn_requests',
   content_filtered: 'refusal',

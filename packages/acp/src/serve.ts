@@ -5,40 +5,49 @@ import { toAcpError } from './errors.ts';
 import { guardedStream } from './guarded-stream.ts';
 import { type OpenAgent, OpenSessions } from './open-sessions.ts';
 import type { Session } from './session.ts';
+import { type ListSessions, pageOfSessions } from './session-list.ts';
 
+/** The options of `serveAcp`. */
 export interface ServeAcpOptions {
+  /** The stream that the editor's messages are read from. */
   input: Readable;
-  /** Nothing else may write to it. */
+  /** The stream that messages to the editor are written to. Nothing else may write to it. */
   output: Writable;
+  /** Builds the agent of each new or loaded session. */
   openAgent: OpenAgent;
-  /** Each run's, such as who is at the editor. */
+  /** Lists the sessions that can be loaded. Without it, `session/list` is not offered. */
+  listSessions?: ListSessions;
+  /** The `context` of every run. Its `user`, if it has one, is recorded as the person who answers approvals. */
   context?: Json;
-  /** Ends the connection. */
+  /** A signal that ends the connection. */
   signal?: AbortSignal;
-  /** What the editor calls the agent. */
+  /** The name and version that the editor shows for the agent. */
   agentInfo?: { name: string; title?: string; version: string };
 }
 
-const GREETING: InitializeResponse = {
+const greeting = (listsSessions: boolean): InitializeResponse => ({
   protocolVersion: 1,
   agentCapabilities: {
     loadSession: true,
     promptCapabilities: { image: true, embeddedContext: true },
     mcpCapabilities: { http: true, sse: true },
-    sessionCapabilities: { close: {} },
+    sessionCapabilities: { close: {}, list: listsSessions ? {} : undefined },
   },
   authMethods: [],
-};
+});
 
-/** Speaks the Agent Client Protocol until `input` ends. It resolves once every agent is closed. */
-export async function serveAcp({
-  input,
-  output,
-  openAgent,
-  context,
-  signal,
-  agentInfo,
-}: ServeAcpOptions): Promise<void> {
+/**
+ * Speaks the Agent Client Protocol until `input` ends. It resolves once every agent is closed.
+ *
+ * @example
+ * await serveAcp({
+ *   input: process.stdin,
+ *   output: process.stdout,
+ *   openAgent: ({ cwd, sessionId, transport }) => new Agent({ llmClient, root: cwd, sessionId, transport }),
+ * });
+ */
+export async function serveAcp(options: ServeAcpOptions): Promise<void> {
+  const { input, output, openAgent, listSessions, context, signal, agentInfo } = options;
   const { agent, ndJsonStream, RequestError } = await import('@agentclientprotocol/sdk');
   const sessions = new OpenSessions(openAgent, context);
   const hangUp = new AbortController();
@@ -54,7 +63,14 @@ export async function serveAcp({
   }
 
   const connection = agent({ name: 'reins' })
-    .onRequest('initialize', () => ({ ...GREETING, agentInfo }))
+    .onRequest('initialize', ({ params }) => {
+      sessions.editorShowsForms = Boolean(params.clientCapabilities?.elicitation?.form);
+      return { ...greeting(listSessions !== undefined), agentInfo };
+    })
+    .onRequest('session/list', ({ params }) => {
+      if (!listSessions) throw RequestError.methodNotFound('session/list');
+      return answer(() => pageOfSessions(listSessions, params));
+    })
     .onRequest('session/new', ({ params, client }) =>
       answer(async () => {
         const { sessionId, session } = await sessions.create(params, client);

@@ -1,11 +1,20 @@
 import type { SessionUpdate, ToolCall } from '@agentclientprotocol/sdk';
 import { type AgentEvent, type ConfirmRequest, type JsonObject, type Message, tailOf, textOf } from '@reins/core';
 import { toBlock } from './prompt.ts';
-import { describeCall, LONGEST_CONTENT, previewContent, restate, textContent } from './tool-calls.ts';
+import {
+  describeCall,
+  isFailedCommand,
+  LONGEST_CONTENT,
+  planOf,
+  previewContent,
+  restate,
+  textContent,
+} from './tool-calls.ts';
 
 const OUTPUT_INTERVAL_MS = 100;
 
 interface OpenCall {
+  name: string;
   shown: ToolCall;
   output: string;
   timer?: NodeJS.Timeout;
@@ -48,6 +57,7 @@ export class SessionView {
         this.#addOutput(event.callId, event.text);
         break;
       case 'tool_complete':
+        if (event.outcome === 'ok' && !event.parentCallId) this.#showTodos(event.callId);
         this.#close(event.callId, event.outcome === 'ok', textOf(event.content));
         break;
       case 'mode_changed':
@@ -63,6 +73,7 @@ export class SessionView {
 
   showMessage(message: Message): void {
     if (message.role === 'tool') {
+      if (!message.isError) this.#showTodos(message.callId);
       this.#close(message.callId, !message.isError, textOf(message.content));
     } else if (message.role === 'user') {
       for (const part of message.synthetic ? [] : message.content)
@@ -100,6 +111,12 @@ export class SessionView {
     if (event.type === 'model_call_retried' || event.type === 'model_call_started') this.#replyHasText = false;
   }
 
+  #showTodos(callId: string): void {
+    const call = this.#calls.get(callId);
+    const entries = call && planOf(call.name, call.shown.rawInput);
+    if (entries) this.#send({ sessionUpdate: 'plan', entries });
+  }
+
   #think(text: string): void {
     this.#send({ sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text } });
   }
@@ -107,7 +124,7 @@ export class SessionView {
   #open(callId: string, name: string, args: JsonObject): OpenCall {
     let call = this.#calls.get(callId);
     if (!call) {
-      call = { shown: describeCall(callId, name, args, this.#cwd), output: '' };
+      call = { name, shown: describeCall(callId, name, args, this.#cwd), output: '' };
       this.#calls.set(callId, call);
       this.#send({ sessionUpdate: 'tool_call', ...call.shown });
     }
@@ -136,6 +153,7 @@ export class SessionView {
     this.#calls.delete(toolCallId);
     // The diff of an edit that failed would look as if it had been made.
     const content = restate(succeeded ? (call.shown.content ?? []) : [], text);
-    this.#send({ sessionUpdate: 'tool_call_update', toolCallId, status: succeeded ? 'completed' : 'failed', content });
+    const status = succeeded && !isFailedCommand(call.name, text) ? 'completed' : 'failed';
+    this.#send({ sessionUpdate: 'tool_call_update', toolCallId, status, content });
   }
 }

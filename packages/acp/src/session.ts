@@ -14,6 +14,7 @@ export class Session {
   readonly #view: SessionView;
   readonly #outbox: Outbox;
   readonly #context: Json | undefined;
+  #isClosing = false;
   #turn: AbortController | undefined;
 
   constructor(agent: EditorAgent, view: SessionView, outbox: Outbox, context: Json | undefined) {
@@ -38,6 +39,7 @@ export class Session {
     this.#view.closeOpenCalls();
     const { writes } = await this.#agent.pending();
     if (writes.length > 0) this.#view.remark(describeWrites(writes));
+    this.reportUsage();
     await this.#outbox.flush();
     return true;
   }
@@ -47,6 +49,13 @@ export class Session {
       sessionUpdate: 'available_commands_update',
       availableCommands: availableCommands(this.#agent),
     });
+  }
+
+  reportUsage(): void {
+    const { total, window } = this.#agent.contextBreakdown();
+    const { costUsd } = this.#agent.usage;
+    const cost = costUsd ? { amount: costUsd, currency: 'USD' } : undefined;
+    this.#outbox.send({ sessionUpdate: 'usage_update', used: total, size: window, cost });
   }
 
   async prompt(blocks: readonly ContentBlock[], signals: readonly AbortSignal[]): Promise<StopReason> {
@@ -60,6 +69,7 @@ export class Session {
       return 'end_turn';
     } finally {
       this.#view.closeOpenCalls();
+      if (!this.#isClosing) this.reportUsage();
       await this.#outbox.flush();
       this.#turn = undefined;
     }
@@ -70,6 +80,7 @@ export class Session {
   }
 
   async close(): Promise<void> {
+    this.#isClosing = true;
     this.cancel();
     await this.#agent.close();
   }

@@ -2,8 +2,11 @@ import type { SessionConfigOption, SessionMode, SessionModeState } from '@agentc
 import type { Agent, Awaitable, PermissionMode } from '@reins/core';
 import { AcpError } from './errors.ts';
 
-/** The factory's agents have `setModel`. A bare one switches through its client's `derive`. */
-export type EditorAgent = Agent & { setModel?(model: string): Awaitable<unknown> };
+/** An agent that an editor can drive. */
+export type EditorAgent = Agent & {
+  /** Switches the model. The factory's agents have it, and a bare one switches through its client's `derive`. */
+  setModel?(model: string): Awaitable<unknown>;
+};
 
 const MODES: (SessionMode & { id: PermissionMode })[] = [
   { id: 'read-only', name: 'Read only', description: 'Changes nothing.' },

@@ -1,11 +1,14 @@
 import { resolve } from 'node:path';
-import type { ToolCall, ToolCallContent, ToolKind } from '@agentclientprotocol/sdk';
-import { type CallPreview, clipText, headOf, type JsonObject } from '@reins/core';
+import type { PlanEntry, ToolCall, ToolCallContent, ToolKind } from '@agentclientprotocol/sdk';
+import { type CallPreview, clipText, headOf, isRecord, type JsonObject } from '@reins/core';
 
 export const LONGEST_CONTENT = 16_000;
 const LONGEST_SUBJECT = 120;
 
-/** For each built-in tool: its kind, and the argument that says most about a call. */
+/**
+ * For each built-in tool: its kind, and the argument that says most about a call. The names are spelt out, so that this
+ * package installs with core alone.
+ */
 const KNOWN_TOOLS = new Map<string, [kind: ToolKind, subject?: string]>([
   ['read_file', ['read', 'file_path']],
   ['list_directory', ['read', 'directory_path']],
@@ -61,4 +64,16 @@ export function previewContent(preview: CallPreview, cwd: string): ToolCallConte
 export function restate(shown: readonly ToolCallContent[], text: string): ToolCallContent[] {
   const diffs = shown.filter((item) => item.type === 'diff');
   return text ? [...diffs, textContent(clipText(text, LONGEST_CONTENT))] : diffs;
+}
+
+/** A command that fails is still a call that succeeded. Its status is the last line of this form. */
+export function isFailedCommand(name: string, result: string): boolean {
+  const status = name === 'run_shell_command' && result.match(/^(?:Exit code:|Ended by signal) \S+$/gm)?.at(-1);
+  return Boolean(status) && status !== 'Exit code: 0';
+}
+
+/** The to-do list that a call wrote, as the protocol's plan. */
+export function planOf(name: string, args: unknown): PlanEntry[] | undefined {
+  if (name !== 'todo_write' || !isRecord(args) || !Array.isArray(args.todos)) return undefined;
+  return args.todos.map(({ content, status }) => ({ content, status, priority: 'medium' }));
 }

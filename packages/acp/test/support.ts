@@ -12,7 +12,11 @@ export const calling = (name, args = {}) => ({ calls: [{ name, arguments: args }
 export const choosing = (optionId) => () => ({ outcome: { outcome: 'selected', optionId } });
 
 /** The SDK's own client at the other end of two streams. */
-export function connectEditor(toAgent, fromAgent, { cwd, onPermission = choosing('reject_once'), onQuestion } = {}) {
+export function connectEditor(
+  toAgent,
+  fromAgent,
+  { cwd, onPermission = choosing('reject_once'), onQuestion, onForm } = {},
+) {
   const updates = [];
   const permissions = [];
   const app = client({ name: 'test-editor' })
@@ -30,6 +34,7 @@ export function connectEditor(toAgent, fromAgent, { cwd, onPermission = choosing
       (params) => params,
       ({ params }) => onQuestion(params),
     );
+  if (onForm) app.onRequest('elicitation/create', ({ params }) => onForm(params));
   const { agent } = app.connect(ndJsonStream(Writable.toWeb(toAgent), Readable.toWeb(fromAgent)));
   const ofKind = (kind) => updates.filter(({ sessionUpdate }) => sessionUpdate === kind);
   return {
@@ -41,7 +46,8 @@ export function connectEditor(toAgent, fromAgent, { cwd, onPermission = choosing
         .map(({ content }) => content.text)
         .join(''),
     request: (method, params) => agent.request(method, params),
-    initialize: () => agent.request('initialize', { protocolVersion: 1 }),
+    initialize: () =>
+      agent.request('initialize', { protocolVersion: 1, clientCapabilities: onForm && { elicitation: { form: {} } } }),
     async newSession(params) {
       const response = await agent.request('session/new', { cwd, mcpServers: [], ...params });
       const { sessionId } = response;
@@ -62,10 +68,10 @@ export function scratchFolder() {
   return folder;
 }
 
-export function serve(openAgent, editorOptions) {
+export function serve(openAgent, editorOptions, serverOptions) {
   const [input, output] = [new PassThrough(), new PassThrough()];
   const stop = new AbortController();
-  const served = serveAcp({ input, output, openAgent, signal: stop.signal });
+  const served = serveAcp({ input, output, openAgent, signal: stop.signal, ...serverOptions });
   const hangUp = () => {
     stop.abort();
     return served;
