@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { Writable } from 'node:stream';
 import { ConfigError, type LlmClient, type Transport } from '@reins/core';
 import {
   type BuildProject,
@@ -8,8 +8,11 @@ import {
   type DiscoveredSettings,
   discoverSettings,
   type EnvironmentOptions,
+  type FactoryAgent,
   openProject,
+  projectOptions,
 } from '@reins/factory';
+import type { LimitStore } from '@reins/policy';
 import {
   isFolderTrusted,
   localProject,
@@ -20,42 +23,47 @@ import {
 } from '@reins/terminal';
 import type { Arguments } from './arguments.ts';
 import { howToConfigure } from './help.ts';
+import { earlierInput, listKept, openSessionStore } from './kept.ts';
 
-/** What the user asked for, whichever folder it is applied to. */
-export interface Launch {
-  flags: Arguments['flags'];
+/** What the user asked for. `/project` and an editor apply it to other folders than `root` too. */
+export interface Task extends Omit<Arguments, 'action'> {
+  root: string;
+  stdout: Writable;
   buildProject?: BuildProject;
   spec?: RunSpec;
+  /** Gives the store that a folder's limits count in. */
+  limitStoreFor(root: string): Promise<LimitStore>;
 }
 
 /** All that is known about a folder before an agent is built in it. */
 export interface Setup {
-  options: EnvironmentOptions;
+  options: EnvironmentOptions & { workingDirectory: string };
   found: DiscoveredSettings;
 }
 
 export const localContext = () => ({ user: process.env.USER || process.env.USERNAME || 'local' });
 
-export async function prepare(
-  { flags, buildProject, spec }: Launch,
-  request: Omit<OpenRequest, 'transport'>,
-): Promise<Setup> {
+export async function projectIn({ buildProject, limitStoreFor }: Task, root: string) {
+  return buildProject && openProject(buildProject, root, { limitStore: await limitStoreFor(root) });
+}
+
+export async function prepare(task: Task, request: Omit<OpenRequest, 'transport'>): Promise<Setup> {
+  const { flags, spec } = task;
   const { root, warn } = request;
   const mode = flags['permission-mode'];
-  const project = buildProject && localProject(await openProject(buildProject, root), warn);
-  const options: EnvironmentOptions = {
+  const built = await projectIn(task, root);
+  const project = built && localProject(built, warn);
+  const options: Setup['options'] = {
+    ...(project && projectOptions(project)),
     workingDirectory: root,
+    knownProviders: true,
     model: flags.model ?? spec?.model,
     permissionMode: mode === undefined ? spec?.permissionMode : parsePermissionMode(mode, '--permission-mode'),
     instructions: [project?.instructions, spec?.instructions].filter(Boolean).join('\n\n') || undefined,
-    extraTools: project?.tools,
-    authorize: project?.authorize,
-    commands: project?.commands,
-    builtins: project?.builtins,
     // The engine checks each rule as it is built.
     extraRules: spec?.rules as EnvironmentOptions['extraRules'],
-    limits: { maxIterations: spec?.maxIterations },
-    replayConfig: spec?.replay ? { enabled: true } : undefined,
+    limits: { ...project?.limits, maxIterations: spec?.maxIterations ?? project?.limits?.maxIterations },
+    replayConfig: spec?.replay === undefined ? undefined : { enabled: spec.replay },
     envFile: !flags['no-env-file'],
     trustProject: false,
     onWarning: warn,
@@ -66,54 +74,74 @@ export async function prepare(
   return { options, found: options.trustProject ? await discoverSettings(options) : untrusted };
 }
 
-export function requireModel({ found }: Setup): void {
-  if (found.modelConfigured) return;
-  throw new ConfigError(`No model is configured. ${howToConfigure(found.missing)}`);
+export function requireModel({ found: { modelConfigured, needsModel, missing } }: Setup): void {
+  if (modelConfigured) return;
+  const cure = needsModel
+    ? `Set ${missing.join(', ')}, pass --model NAME, or start reins in a terminal and choose one.`
+    : howToConfigure(missing);
+  throw new ConfigError(`No model is configured. ${cure}`);
 }
 
-const sessionsPath = (root: string) => join(root, '.reins', 'sessions.db');
-
-export async function openSessionStore(root: string) {
-  const { sqliteSessionStore } = await import('@reins/sessions');
-  return sqliteSessionStore(sessionsPath(root));
+/** The folder's agent, with the spec's skills active, and recording if `replay.enabled` is set. */
+export async function buildAgent({ spec }: Task, setup: Setup, overrides: Partial<EnvironmentOptions>) {
+  requireModel(setup);
+  const { options } = setup;
+  const extensions = [...(options.extensions ?? []), ...(overrides.extensions ?? [])];
+  const agent = await buildFromEnvironment({ ...options, ...overrides, extensions });
+  try {
+    await activateSkills(agent, spec?.skills ?? []);
+    const recording = agent.startReplay();
+    if (recording) (overrides.onWarning ?? options.onWarning)?.(`Recording to ${recording}`);
+    return agent;
+  } catch (error) {
+    await agent.close();
+    throw error;
+  }
 }
 
-export async function latestSessionId(root: string): Promise<string> {
-  const store = existsSync(sessionsPath(root)) ? await openSessionStore(root) : undefined;
-  const sessions = (await store?.list().finally(() => store.close())) ?? [];
-  const [latest] = sessions.sort((a, b) => b.updatedAt - a.updatedAt);
-  if (!latest) throw new ConfigError(`No conversation has been kept in ${root}. Start one with --keep.`);
-  return latest.sessionId;
-}
-
+/** The agent, with all that the terminal's commands need. A conversation that is reopened goes on being kept. */
 export async function openAgent(
-  { flags, spec }: Launch,
+  task: Task,
   setup: Setup,
   overrides: Partial<EnvironmentOptions>,
 ): Promise<OpenedAgent> {
   requireModel(setup);
-  const { options, found } = setup;
-  const sessionStore = flags.keep || flags.continue ? await openSessionStore(options.workingDirectory) : undefined;
-  const agent = await buildFromEnvironment({ ...options, ...overrides, sessionStore }).catch((error) => {
+  const { flags } = task;
+  const root = setup.options.workingDirectory;
+  const keeps = Boolean(flags.keep || flags.continue || 'resume' in flags || overrides.sessionId);
+  const sessionStore = keeps ? await openSessionStore(root) : undefined;
+  const agent = await buildAgent(task, setup, { ...overrides, sessionStore }).catch((error) => {
     sessionStore?.close();
     throw error;
   });
-  try {
-    await activateSkills(agent, spec?.skills ?? []);
-    const recording = spec?.replay && agent.startReplay();
-    if (recording) options.onWarning?.(`Recording to ${recording}`);
-  } catch (error) {
-    await agent.close().finally(() => sessionStore?.close());
-    throw error;
-  }
+  const { ledgerDirectory } = agent;
   return {
     agent,
     close: () => sessionStore?.close(),
-    models: {
-      providers: Object.entries(found.providers).map(([name, { model }]) => ({ name, model })),
-      setModel: (model) => agent.setModel(model),
-      setProvider: (name) => agent.setProvider({ ...found.providers[name] }),
+    conversations: {
+      keepsCurrent: keeps,
+      list: () => listKept(root),
+      earlierInput: keeps ? () => earlierInput(root) : undefined,
     },
+    models: modelsOf(agent, setup.found),
+    permissions: {
+      decide: (call) => agent.permissionEngine?.decide(call),
+      hasAuthorize: setup.options.authorize !== undefined,
+      asksUnlessAllowed: setup.options.askUnlessAllowed,
+      grants: agent.grants,
+    },
+    sandbox: agent.sandbox,
+    ledgerPath: ledgerDirectory ? (executionId) => join(ledgerDirectory, `${executionId}.jsonl`) : undefined,
+  };
+}
+
+function modelsOf(agent: FactoryAgent, { providers }: DiscoveredSettings): OpenedAgent['models'] {
+  return {
+    providers: Object.entries(providers).map(([name, { model }]) => ({ name, model })),
+    setModel: (model) => agent.setModel(model),
+    setProvider: (name) => agent.setProvider({ ...providers[name] }),
+    list: (signal) => agent.listModels({ signal }),
+    endpoint: () => agent.modelInfo,
   };
 }
 

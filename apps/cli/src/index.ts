@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import type { BuildProject, Project } from '@reins/factory';
 import { type Arguments, parseArguments } from './arguments.ts';
 import { HELP } from './help.ts';
@@ -9,12 +10,13 @@ const USAGE_ERROR = 2;
 async function dispatch(argv: readonly string[], project: Project | BuildProject | undefined): Promise<number> {
   let parsed: Arguments;
   try {
-    parsed = parseArguments(argv);
+    parsed = parseArguments(argv, { isPiped: !isatty(0) });
   } catch (error) {
     const message = (error as Error).message.replace(/ To specify a positional.*/s, '');
     process.stderr.write(`${message}\nreins --help lists what there is.\n`);
     const failure = { status: 'failed', reason: 'invalid_configuration', error: message };
-    if (argv.includes('--json')) process.stdout.write(`${JSON.stringify(failure)}\n`);
+    if (argv.includes('--json-stream')) process.stdout.write(`${JSON.stringify({ type: 'result', ...failure })}\n`);
+    else if (argv.includes('--json')) process.stdout.write(`${JSON.stringify(failure)}\n`);
     return USAGE_ERROR;
   }
   const { action } = parsed;
@@ -30,10 +32,18 @@ async function dispatch(argv: readonly string[], project: Project | BuildProject
 /**
  * Runs the `reins` command in this process, sets the process's exit code, and resolves to it.
  * Given a function in place of a project, `--project` and `/project` can choose the folder.
+ *
+ * @example
+ * await runCli((root) => ({ root, instructions: 'You handle refunds.', tools, authorize }));
  */
 export async function runCli(
   project?: Project | BuildProject,
-  { argv = process.argv.slice(2) }: { argv?: readonly string[] } = {},
+  {
+    argv = process.argv.slice(2),
+  }: {
+    /** The arguments, without the program's name. Default: the process's. */
+    argv?: readonly string[];
+  } = {},
 ): Promise<number> {
   const code = await dispatch(argv, project);
   process.exitCode = code;

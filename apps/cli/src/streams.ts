@@ -1,8 +1,32 @@
 import { Console } from 'node:console';
+import { fstatSync } from 'node:fs';
 import { Writable } from 'node:stream';
-import { inert } from '@reins/terminal';
+import { inert, readPipedInput } from '@reins/terminal';
 
 export const warn = (message: string) => void process.stderr.write(`${inert(message)}\n`);
+
+export const useColor = () => !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+
+/** A shell's pipe is worth waiting for. The socket that a parent program leaves open and silent is not. */
+const firstByteMs = () => (fstatSync(0).isFIFO() ? 10_000 : 500);
+
+export async function pipedText(): Promise<string> {
+  const text = await readPipedInput(process.stdin, { firstByteMs: firstByteMs() });
+  if (text === undefined && fstatSync(0).isFIFO())
+    warn('Nothing was piped in for 10 s, so the message goes on its own.');
+  return text ?? '';
+}
+
+/** Whether a script is sending lines. It does not wait for their end, and they cannot be read afterwards. */
+export async function hasPipedInput(): Promise<boolean> {
+  const { stdin } = process;
+  if (stdin.isTTY) return false;
+  const timer = setTimeout(() => stdin.destroy(), firstByteMs());
+  return stdin
+    .some(() => true)
+    .catch(() => false)
+    .finally(() => clearTimeout(timer));
+}
 
 /** While `work` runs, only the stream that it is given reaches stdout. What a plugin logs goes to stderr. */
 export async function withStdoutReserved<T>(work: (stdout: Writable) => Promise<T>): Promise<T> {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
@@ -33,15 +33,19 @@ async function connect({ base, environment }, flags = []) {
 
 test('a session of one process is loaded by the next', async () => {
   const { env } = await modelServer(['Hello, editor.']);
-  const space = workspace({ env });
+  const space = workspace({ env, files: { '.reins/settings.json': '{"replay": {"enabled": true}}' } });
   const place = { cwd: space.root, mcpServers: [] };
   const first = await connect(space);
   const { sessionId } = (await first.request('session/new', place)).result;
   const { result } = await first.request('session/prompt', { sessionId, prompt: [{ type: 'text', text: 'hello' }] });
   expect(result.stopReason).toBe('end_turn');
   expect(await first.close()).toBe(0);
+  expect(readdirSync(join(space.root, '.reins/replays'))).toHaveLength(1);
 
   const second = await connect(space);
+  expect((await second.request('session/list', { cwd: space.root })).result.sessions).toMatchObject([
+    { sessionId, cwd: space.root, title: 'hello' },
+  ]);
   await second.request('session/load', { ...place, sessionId });
   expect(JSON.stringify(second.updates)).toContain('Hello, editor.');
 });

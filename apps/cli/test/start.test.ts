@@ -52,7 +52,9 @@ test('--init writes a plugin that --diagnostics can show, with the source of eac
   expect(await space.run(['--init'])).toMatchObject({ code: 0 });
   const { code, stdout } = await space.run(['--plugin', 'reins.plugin.mjs', '--diagnostics']);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/set OPENAI_BASE_URL.*model +from-file +\.reins\/settings\.json.*add_note +write.*"add_\*"/s);
+  expect(stdout).toMatch(
+    /configured, and not called.*model +from-file +\.reins\/settings\.json.*add_note +write.*"add_\*"/s,
+  );
   expect(stdout).not.toMatch(/a-secret-key|read_file/);
 });
 
@@ -92,6 +94,11 @@ test.each([
   ['replay', 'reins replay check FILE'],
   ['--demo --acp', 'cannot be used together'],
   ['--json', '--json goes only with --message'],
+  ['policy', 'reins policy check --plugin FILE'],
+  ['policy check', '--plugin FILE'],
+  ['-p go --resume', '--resume needs a value'],
+  ['--continue --resume a', 'cannot be used together'],
+  ['--openapi api.yaml', '--openapi goes only with --init'],
   ['--model=', '--model needs a value'],
   ['--diagnostics --project no-such-folder', 'is not a folder'],
   ['--diagnostics --plugin no-such-plugin.ts', 'no-such-plugin.ts'],

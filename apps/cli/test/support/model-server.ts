@@ -9,9 +9,14 @@ export const call = (name, args = {}) => ({ call: { name, arguments: JSON.string
 export const held = (text, until = new Promise(() => {})) => ({ text, until });
 
 /** A Chat Completions endpoint on loopback. A step is text, `call(…)`, `held(…)`, `{ status }` or a function of the request. */
-export async function modelServer(script) {
+export async function modelServer(script, { models = [] } = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
+    if (request.method === 'GET') {
+      response.writeHead(200, { 'content-type': 'application/json' });
+      response.end(JSON.stringify({ object: 'list', data: models.map((id) => ({ id, object: 'model' })) }));
+      return;
+    }
     const body = await json(request);
     const step = script[requests.push({ ...body, authorization: request.headers.authorization }) - 1];
     const reply = (typeof step === 'function' ? step(body) : step) ?? { status: 400 };

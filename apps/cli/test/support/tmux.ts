@@ -4,17 +4,33 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { REINS } from './workspace.ts';
 
 export const hasTmux = spawnSync('tmux', ['-V']).status === 0;
+if (!hasTmux && process.env.REINS_FULL_TESTS) throw new Error('The full tests need tmux, and it is not installed.');
 
 /** Runs `reins` in a pseudo-terminal of a tmux server of its own. When it ends, the pane shows its exit code. */
-export function openTerminal({ base, root, environment }, args = []) {
+export function openTerminal({ base, root, environment }, args = [], { columns = 90, before = '' } = {}) {
   const tmux = (words, input) =>
     execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', join(base, 'tmux'), ...words], {
       env: environment,
       encoding: 'utf8',
       input,
     });
-  const script = 'trap : INT; "$@"; echo "exit code $?"; stty -a | grep -o " icanon"; read _';
-  tmux(['new-session', '-d', '-x', '90', '-y', '30', '-c', root, 'sh', '-c', script, 'sh', ...REINS, ...args]);
+  const script = `${before}\ntrap : INT; "$@"; echo "exit code $?"; stty -a | grep -o " icanon"; read _`;
+  tmux([
+    'new-session',
+    '-d',
+    '-x',
+    String(columns),
+    '-y',
+    '30',
+    '-c',
+    root,
+    'sh',
+    '-c',
+    script,
+    'sh',
+    ...REINS,
+    ...args,
+  ]);
   onTestFinished(() => void tmux(['kill-server']));
 
   const screen = (...options) => tmux(['capture-pane', '-p', '-S', '-', ...options]);
