@@ -236,6 +236,9 @@ importers:
       '@reins/acp':
         specifier: workspace:^
         version: link:../../packages/acp
+      '@reins/capabilities':
+        specifier: workspace:^
+        version: link:../../packages/capabilities
       '@reins/core':
         specifier: workspace:^
         version: link:../../packages/core
@@ -245,6 +248,9 @@ importers:
       '@reins/observability':
         specifier: workspace:^
         version: link:../../packages/observability
+      '@reins/policy':
+        specifier: workspace:^
+        version: link:../../packages/policy
       '@reins/sessions':
         specifier: workspace:^
         version: link:../../packages/sessions
@@ -774,6 +780,13 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+    devDependencies:
+      '@reins/capabilities':
+        specifier: workspace:^
+        version: link:../capabilities
+      '@reins/permissions':
+        specifier: workspace:^
+        version: link:../permissions
 
   packages/transport:
     dependencies:
