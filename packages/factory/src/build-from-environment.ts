@@ -46,13 +46,18 @@ export async function buildFromEnvironment<Context = Untyped>(
 }
 
 async function discoverSubagents(
-  { agents, enableBuiltinAgents, bgStore }: CreateAgentOptions,
+  { agents, enableBuiltinAgents, bgStore, extraTools = [], extensions = [] }: CreateAgentOptions,
   { root, logger, reporter }: BuildContext,
 ) {
   if (!agents?.length && !enableBuiltinAgents && !existsSync(statePath(root, 'agents'))) return {};
   const { createBackgroundStore, loadAgentDefinitions } = await import('@reins/subagents');
+  const tools = [
+    ...extraTools,
+    ...extensions.flatMap((extension) => (Array.isArray(extension?.tools) ? extension.tools : [])),
+  ];
+  const hostTools = tools.map((tool) => tool?.name);
   return {
-    agents: agents ?? (await loadAgentDefinitions({ root, logger: reporter })),
+    agents: agents ?? (await loadAgentDefinitions({ root, hostTools, logger: reporter })),
     bgStore:
       bgStore === undefined
         ? createBackgroundStore({ path: statePath(root, 'background_tasks.json'), logger })

@@ -35,7 +35,7 @@ test('one turn uses memory, MCP, a skill and a sub-agent, and every call passes 
   expect(await agent.run('Go')).toMatchObject({ output: 'Done.', toolCalls: 5 });
   expect(gated).toEqual(['activate_skill', 'save_memory', 'agent_scout', 'mcp_echo_hello', 'search_memory']);
   expect(JSON.stringify(llmClient.requests[2].messages)).toMatch(/\d hello.*Warm\./);
-  expect(llmClient.requests[3].reminder).toContain('Always bow.');
+  expect(JSON.stringify(llmClient.requests[3].messages)).toContain('Always bow.');
 });
 
 test('with all four off, the request holds nothing of them', async () => {

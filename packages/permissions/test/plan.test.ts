@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Agent, inMemorySessionStore, textOf } from '@reins/core';
-import { scriptedClient } from '@reins/core/testing';
+import { extensionContract, scriptedClient } from '@reins/core/testing';
 import { createPermissionEngine, createPlanSession, planExtension } from '@reins/permissions';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { folderWith } from './support.ts';
@@ -49,7 +49,7 @@ test('outside plan mode there are no plan tools, no guidance and no files', asyn
   const { agent, requests, root } = setUp(['Hello.']);
   await agent.run('Hi');
   expect(toolNames(requests[0])).toEqual(['deploy', 'delegate']);
-  expect(requests[0].reminder ?? '').not.toContain('plan');
+  expect(JSON.stringify(requests[0])).not.toContain('plan');
   expect(readdirSync(root)).toEqual([]);
 });
 
@@ -68,7 +68,7 @@ test.each([
   const result = await agent.run('Ship it');
 
   expect(result).toMatchObject({ status: 'completed', denials: [{ name: 'deploy' }] });
-  expect(requests[0].reminder).toContain('plan mode');
+  expect(JSON.stringify(requests[0].messages)).toContain('You are in plan mode');
   expect(toolNames(requests[0])).toEqual(expect.arrayContaining(['plan_save', 'plan_finalize']));
   expect(toolNames(requests[3])).not.toContain('plan_save');
   expect(world.confirmTool.mock.calls).toMatchObject([[{ name: 'plan_finalize', preview: { text: '1. Deploy' } }]]);
@@ -207,3 +207,8 @@ test("a plan session with no root of its own uses the agent's", async () => {
   await agent.run('Plan it');
   expect(readFileSync(join(root, '.reins/plan.md'), 'utf8')).toBe('# Plan');
 });
+
+test.each(extensionContract(() => planExtension(createPlanSession({ root: folderWith() }))))(
+  'the extension $name',
+  ({ run }) => run(),
+);

@@ -1,9 +1,17 @@
 import type { Extension, Tool } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { activate, activeSkills, enabledSkills, STATE_NAME } from './activation.ts';
 import { skillsCommand } from './command.ts';
 import type { SkillManager } from './manager.ts';
 import { activeSkillText, catalogueText } from './prompt.ts';
 
+/**
+ * Gives an agent a manager's skills: their list in the system prompt, the `activate_skill` tool and `/skills`.
+ *
+ * @example
+ * const skills = skillsExtension(createSkillManager({ root: process.cwd() }));
+ * const agent = new Agent({ llmClient, extensions: [skills] });
+ */
 export function skillsExtension(manager: SkillManager): Extension {
   const tools = [activateSkillTool(manager)];
   return {
@@ -12,6 +20,7 @@ export function skillsExtension(manager: SkillManager): Extension {
     tools: () => (enabledSkills(manager).length ? tools : []),
     commands: [skillsCommand(manager)],
     instructions: () => catalogueText(enabledSkills(manager)),
+    storeReminder: true,
     async reminder(_turn, session) {
       const texts = await Promise.all(activeSkills(manager, session).map(activeSkillText));
       return texts.join('\n\n') || undefined;
@@ -25,7 +34,7 @@ export function skillsExtension(manager: SkillManager): Extension {
 
 function activateSkillTool(manager: SkillManager): Tool<{ skill_name: string }> {
   return {
-    name: 'activate_skill',
+    name: TOOL_NAMES.activateSkill,
     description: "Loads a skill's instructions for the rest of the conversation.",
     parameters: {
       type: 'object',
@@ -39,7 +48,7 @@ function activateSkillTool(manager: SkillManager): Tool<{ skill_name: string }> 
     sequential: true,
     async execute({ skill_name: name }, { session }) {
       await activate(manager, session, name);
-      return `${name} is active. Follow its instructions, which are in the <active-skill> block of the reminder.`;
+      return `${name} is active. Follow its instructions, which are in the <active-skill> block of the latest reminder.`;
     },
   };
 }

@@ -1,53 +1,75 @@
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { ConfigError, checkOptionNames, errorMessage, type Logger, ReinsError, silentLogger } from '@reins/core';
+import {
+  ConfigError,
+  checkOptionNames,
+  errorMessage,
+  type Logger,
+  ReinsError,
+  silentLogger,
+  withoutNulls,
+} from '@reins/core';
 import { isMissing } from '@reins/node-kit';
 import { readSkillFile, type SkillFile } from './skill-file.ts';
 import { isNamed, readDisabled, writeDisabled } from './skills-config.ts';
 
+/** A skill that was found in a folder. */
 export interface Skill extends SkillFile {
+  /** The folder that holds its `SKILL.md`. */
   directory: string;
+  /** Whose skill it is: this package's, the user's or the project's. */
   source: 'bundled' | 'user' | 'project';
+  /** Whether the model is offered it. */
   enabled: boolean;
 }
 
+/** The result of reading the skill folders. */
 export interface SkillCatalogue {
-  /** By name, disabled ones too. */
+  /** All the skills, disabled ones too, sorted by name. */
   skills: readonly Skill[];
-  /** What was skipped, each naming the file and the fault. */
+  /** What was skipped. Each line names the file and the fault. */
   problems: readonly string[];
 }
 
+/** The skills of one project and one user. Many agents can share it. */
 export interface SkillManager {
-  /** Empty until the first load. */
+  /** The skills as they were last read. It is empty until the first load. */
   readonly catalogue: SkillCatalogue;
-  /** Reads the folders, the first time. */
+  /** Reads the folders, unless they have been read already. */
   load(): Promise<SkillCatalogue>;
+  /** Reads the folders again. */
   reload(): Promise<SkillCatalogue>;
-  /** Writes `.reins/skills_config.json`. */
+  /** Turns a skill on or off for the project, in `.reins/skills_config.json`. */
   setEnabled(name: string, enabled: boolean): Promise<void>;
 }
 
+/** The options of `createSkillManager`. */
 export interface SkillManagerOptions {
   /** The working directory. Without it there are no project skills, and none can be disabled. */
   root?: string;
   /** The user's home folder. Without it there are no user skills. */
   home?: string;
-  /** Whether the skills that come with this package are offered. Defaults to true. */
+  /** Whether the skills that come with this package are offered. Default true. */
   bundled?: boolean;
+  /** The logger that is told about skipped skills. */
   logger?: Logger;
 }
 
 type Root = [source: Skill['source'], folder: string];
+
+/** Other agents' folders come first, so that a skill written for Reins wins. */
+const SKILL_FOLDERS = ['.claude/skills', '.agents/skills', '.reins/skills'];
 
 /** In rising precedence. */
 function rootsOf({ root, home, bundled = true }: SkillManagerOptions): Root[] {
   const roots: Root[] = [];
   // One level up from both src/ and dist/.
   if (bundled) roots.push(['bundled', fileURLToPath(new URL('../bundled', import.meta.url))]);
-  if (home && resolve(home) !== (root && resolve(root))) roots.push(['user', resolve(home, '.reins/skills')]);
-  if (root) roots.push(['project', resolve(root, '.reins/skills')], ['project', resolve(root, 'skills')]);
+  if (home && resolve(home) !== (root && resolve(root))) {
+    for (const folder of SKILL_FOLDERS) roots.push(['user', resolve(home, folder)]);
+  }
+  if (root) for (const folder of [...SKILL_FOLDERS, 'skills']) roots.push(['project', resolve(root, folder)]);
   return roots;
 }
 
@@ -75,25 +97,25 @@ async function discover(roots: readonly Root[], configPath: string | undefined):
   return { skills: [...skills.values()].sort((left, right) => (left.name < right.name ? -1 : 1)), problems };
 }
 
-/** Touches no file until it is loaded. Many agents can share one. */
+/** Makes a skill manager. It touches no file until it is loaded, which an agent does before its first turn. */
 export function createSkillManager(options: SkillManagerOptions = {}): SkillManager {
   checkOptionNames('createSkillManager', options, ['root', 'home', 'bundled', 'logger']);
-  const { root, logger = silentLogger } = options;
-  const roots = rootsOf(options);
+  const { root, home, bundled, logger = silentLogger } = withoutNulls(options);
+  const places = { root: root && resolve(root), home: home && resolve(home), bundled };
   const configPath = root && resolve(root, '.reins/skills_config.json');
   let catalogue: SkillCatalogue = { skills: [], problems: [] };
   let isLoaded = false;
   let queue: Promise<unknown> = Promise.resolve();
 
   /** One change at a time, so that none is lost to another that read the file before it. */
-  function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  function enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
     const result = queue.then(work);
     queue = result.catch(() => {});
     return result;
   }
 
   async function read(): Promise<SkillCatalogue> {
-    catalogue = await discover(roots, configPath);
+    catalogue = await discover(rootsOf(places), configPath);
     isLoaded = true;
     for (const problem of catalogue.problems) logger.warn(`Skipped: ${problem}`);
     return catalogue;
@@ -105,10 +127,10 @@ export function createSkillManager(options: SkillManagerOptions = {}): SkillMana
     get catalogue() {
       return catalogue;
     },
-    load: () => inTurn(loaded),
-    reload: () => inTurn(read),
+    load: () => enqueue(loaded),
+    reload: () => enqueue(read),
     setEnabled: (name, enabled) =>
-      inTurn(async () => {
+      enqueue(async () => {
         const { skills, problems } = await loaded();
         if (!skills.some((skill) => skill.name === name)) {
           throw new ReinsError('unknown_skill', `No skill is named ${JSON.stringify(name)}.`);

@@ -1,11 +1,15 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ConfigError, headOf } from '@reins/core';
-import { isMissing, parseYamlObject, readTextFile, splitFrontMatter } from '@reins/node-kit';
+import { isMissing, parseFrontMatter, readTextFile, splitFrontMatter } from '@reins/node-kit';
 
+/** What a `SKILL.md` says. */
 export interface SkillFile {
+  /** The name by which the skill is activated. */
   name: string;
+  /** What the skill is for, in words for the model. */
   description: string;
+  /** A further hint on when to activate it. */
   whenToUse?: string;
   /** The instructions below the front matter. */
   body: string;
@@ -28,7 +32,7 @@ export async function readSkillFile(path: string): Promise<SkillFile | undefined
   }
   const { yaml, body } = splitFrontMatter((await readTextFile(path))?.trimStart() ?? '');
   if (yaml === undefined) throw new ConfigError(`${path} must start with front matter between two lines of ---.`);
-  const fields = await parseYamlObject(yaml, `The front matter of ${path}`);
+  const fields = await parseFrontMatter(yaml, `The front matter of ${path}`);
   const field = (key: string) => {
     const value = fields[key] ?? '';
     if (typeof value === 'object') throw new ConfigError(`${path}: "${key}" must be text. Put it in quotes.`);

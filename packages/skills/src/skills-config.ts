@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { ConfigError } from '@reins/core';
-import { ensureStateDirectory, readJsonObject, writeFileAtomic } from '@reins/node-kit';
+import { ensureStateDirectory, parseJsonObject, readTextFile, withJsonValue, writeFileAtomic } from '@reins/node-kit';
 
 const folded = (name: string) => name.normalize('NFKC').trim().toLowerCase();
 
@@ -8,9 +8,9 @@ const folded = (name: string) => name.normalize('NFKC').trim().toLowerCase();
 export const isNamed = (name: string) => (entry: string) => folded(entry) === folded(name);
 
 async function readConfig(path: string) {
-  const config = (await readJsonObject(path)) ?? {};
-  const { disabled_skills: names = [] } = config;
-  if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return { config, names };
+  const text = (await readTextFile(path)) ?? '{}\n';
+  const { disabled_skills: names = [] } = parseJsonObject(text, path);
+  if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return { text, names };
   throw new ConfigError(`${path}: "disabled_skills" must be a list of names.`);
 }
 
@@ -18,11 +18,11 @@ export async function readDisabled(path: string): Promise<string[]> {
   return (await readConfig(path)).names;
 }
 
-/** Keeps whatever else the file holds, and rejects rather than overwrite one that it cannot read. */
+/** Keeps whatever else the file holds, comments too, and rejects rather than overwrite one that it cannot read. */
 export async function writeDisabled(path: string, name: string, disabled: boolean): Promise<void> {
-  const { config, names } = await readConfig(path);
+  const { text, names } = await readConfig(path);
   if (names.some(isNamed(name)) === disabled) return;
   const disabled_skills = disabled ? [...names, name] : names.filter((entry) => !isNamed(name)(entry));
   ensureStateDirectory(dirname(path));
-  await writeFileAtomic(path, `${JSON.stringify({ ...config, disabled_skills }, null, 2)}\n`);
+  await writeFileAtomic(path, withJsonValue(text, ['disabled_skills'], disabled_skills));
 }

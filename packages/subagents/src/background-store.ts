@@ -12,11 +12,13 @@ import {
 import { withFileLock } from './file-lock.ts';
 import { type BackgroundTask, BLANK_TASK, isActive, readTaskFile, writeTaskFile } from './task-file.ts';
 
+/** The options of `createBackgroundStore`. */
 export interface BackgroundStoreOptions {
-  /** A JSON file. Left out, tasks are kept in memory. */
+  /** The path of the JSON file that holds the tasks. By default they are kept in memory. */
   path?: string;
-  /** Default 6; `null` is no cap. */
+  /** How many tasks may run at once. Default 6, and `null` is no limit. */
   maxConcurrent?: number | null;
+  /** The logger that is told when the file cannot be read or written. */
   logger?: Logger;
 }
 
@@ -24,14 +26,15 @@ type Work = (id: string, signal: AbortSignal) => Promise<RunResult>;
 
 const FINISHED_TASKS_KEPT = 50;
 
-/** Touches no file until it is used. */
+/** Makes a store for background tasks. It touches no file until it is used. */
 export function createBackgroundStore(options: BackgroundStoreOptions = {}): BackgroundStore {
   checkOptionNames('createBackgroundStore', options, ['path', 'maxConcurrent', 'logger']);
   return new BackgroundStore(options);
 }
 
-/** Background tasks and their cap. Agents can share one. */
+/** The background tasks of one or more agents, and the limit on how many run at once. */
 export class BackgroundStore {
+  /** How many tasks may run at once, or `null` for no limit. */
   readonly maxConcurrent: number | null;
   readonly #path: string | undefined;
   readonly #logger: Logger;
@@ -40,6 +43,7 @@ export class BackgroundStore {
   readonly #runs = new Map<string, { controller: AbortController; finished: Promise<BackgroundTask> }>();
   #saving = Promise.resolve();
 
+  /** Makes a store. Hosts call `createBackgroundStore`, which checks the options' names too. */
   constructor({ path, maxConcurrent = 6, logger = silentLogger }: BackgroundStoreOptions) {
     if (maxConcurrent !== null && !(Number.isInteger(maxConcurrent) && maxConcurrent > 0)) {
       throw new ConfigError('maxConcurrent must be a whole number, 1 or more, or null for no cap.');
@@ -49,7 +53,7 @@ export class BackgroundStore {
     this.#logger = logger;
   }
 
-  /** Oldest first. */
+  /** Lists the tasks, the oldest first. */
   async list(): Promise<BackgroundTask[]> {
     await this.#saving;
     const tasks = this.#withOwn((await this.#read()) ?? []);
@@ -58,11 +62,12 @@ export class BackgroundStore {
     return tasks;
   }
 
+  /** Finds a task by its id. */
   async get(id: string): Promise<BackgroundTask | undefined> {
     return this.#own.get(id) ?? (await this.list()).find((task) => task.id === id);
   }
 
-  /** Waits until the task has stopped. False when this store is not running it. */
+  /** Stops a task, and waits until it has stopped. It gives false when this store is not running it. */
   async cancel(id: string): Promise<boolean> {
     const run = this.#runs.get(id);
     run?.controller.abort();
@@ -70,7 +75,7 @@ export class BackgroundStore {
     return run !== undefined;
   }
 
-  /** Erases a finished task. False when there is none with this id. */
+  /** Erases a finished task. It gives false when there is none with this id. */
   async delete(id: string): Promise<boolean> {
     const task = await this.get(id);
     if (!task || isActive(task)) return false;
@@ -91,7 +96,7 @@ export class BackgroundStore {
   }
 
   /** @internal Past the cap it throws: a queue would hide from the model that nothing is happening. */
-  launch(about: Pick<BackgroundTask, 'sessionId' | 'agentName' | 'task'>, work: Work) {
+  launch(about: Pick<BackgroundTask, 'sessionId' | 'agentName' | 'task' | 'untrusted'>, work: Work) {
     if (this.#runs.size >= (this.maxConcurrent ?? Infinity)) {
       throw new ToolError(
         `Not started: the limit of ${this.maxConcurrent} background agents at once is reached. Wait for one, or cancel one.`,
@@ -115,7 +120,10 @@ export class BackgroundStore {
     const finished = recorded
       .then(() => work(id, controller.signal))
       .then(outcomeOf, (error) => ({ status: 'failed' as const, error: errorMessage(error) }))
-      .then((outcome) => this.#finish({ ...task, ...outcome }));
+      .then((outcome: Partial<BackgroundTask>) => {
+        const untrusted = [...new Set([...(task.untrusted ?? []), ...(outcome.untrusted ?? [])])];
+        return this.#finish({ ...task, ...outcome, untrusted });
+      });
     this.#runs.set(id, { controller, finished });
     return { id, recorded, finished };
   }
@@ -180,6 +188,7 @@ function outcomeOf({
   modelCalls,
   toolCalls,
   usage,
+  untrusted = [],
 }: RunResult): Partial<BackgroundTask> {
   return {
     status: status === 'completed' || status === 'cancelled' ? status : 'failed',
@@ -190,5 +199,6 @@ function outcomeOf({
     toolCalls,
     tokens: usage.inputTokens + usage.outputTokens,
     usage,
+    untrusted,
   };
 }

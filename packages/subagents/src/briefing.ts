@@ -1,4 +1,4 @@
-import { headOf, type Message, type SpawnOptions, textOf } from '@reins/core';
+import { headOf, isReminder, type Message, type SpawnOptions, textOf } from '@reins/core';
 import type { AgentDefinition } from './definitions.ts';
 
 const DEFAULT_MAX_TURNS = 15;
@@ -13,7 +13,11 @@ const ROLE =
 /** What a child starts with: its own instructions, the task, and a glimpse of the parent's conversation. */
 export function briefing(definition: AgentDefinition, task: string, conversation: readonly Message[]): SpawnOptions {
   const { name, instructions, tools, maxTurns = DEFAULT_MAX_TURNS, model, temperature } = definition;
-  const recent = conversation.slice(-RECENT_MESSAGES).flatMap(summarise).join('\n');
+  const recent = conversation
+    .filter((message) => !isReminder(message))
+    .slice(-RECENT_MESSAGES)
+    .flatMap(summarise)
+    .join('\n');
   const background = `\n\nFor background only, the end of the conversation that led to this task:\n${quoted('parent-conversation', recent)}`;
   return {
     name,

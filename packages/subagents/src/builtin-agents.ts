@@ -1,3 +1,4 @@
+import { TOOL_NAMES } from '@reins/node-kit';
 import type { AgentDefinition } from './definitions.ts';
 
 export const BUILTIN_AGENTS: readonly AgentDefinition[] = [
@@ -10,7 +11,13 @@ export const BUILTIN_AGENTS: readonly AgentDefinition[] = [
       'You investigate a codebase, and change nothing in it. Search widely first, then read the files that matter, ' +
       'and follow calls to their definitions. Use the shell only to look. Give the answer first, then the evidence ' +
       'as path:line references, and say what you could not confirm.',
-    tools: ['read_file', 'list_directory', 'glob', 'search_file_content', 'run_shell_command'],
+    tools: [
+      TOOL_NAMES.readFile,
+      TOOL_NAMES.listDirectory,
+      TOOL_NAMES.glob,
+      TOOL_NAMES.searchFileContent,
+      TOOL_NAMES.runShellCommand,
+    ],
     maxTurns: 100,
   },
   {

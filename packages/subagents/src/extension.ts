@@ -1,4 +1,11 @@
-import { ConfigError, type Extension, type ExtensionSession, isRecord } from '@reins/core';
+import {
+  ConfigError,
+  checkOptionNames,
+  type Extension,
+  type ExtensionSession,
+  isRecord,
+  withoutNulls,
+} from '@reins/core';
 import type { BackgroundStore } from './background-store.ts';
 import { BUILTIN_AGENTS } from './builtin-agents.ts';
 import { agentCommand } from './command.ts';
@@ -6,17 +13,29 @@ import { type AgentDefinition, checkDefinition, toolNameOf } from './definitions
 import { SessionTasks } from './session-tasks.ts';
 import { agentTool, backgroundTools, type TasksOf } from './tools.ts';
 
+/** The options of `subagentsExtension`. */
 export interface SubagentsOptions {
-  /** A later one replaces an earlier one of the same name, or a built-in. */
+  /** The sub-agents. A later one replaces an earlier or built-in one of the same name. */
   agents?: readonly AgentDefinition[];
-  /** Adds `codebase-investigator` and `generalist`. */
+  /** Whether `codebase-investigator` and `generalist` are added. Default false. */
   builtin?: boolean;
-  /** Turns on background tasks. */
+  /** The store of background tasks, which turns them on. */
   store?: BackgroundStore | null;
 }
 
-/** A tool for each sub-agent, and `/agent`. */
-export function subagentsExtension({ agents = [], builtin = false, store }: SubagentsOptions = {}): Extension {
+/**
+ * Gives an agent a tool for each sub-agent, and the `/agent` command.
+ *
+ * @example
+ * const auditor = { name: 'auditor', description: 'Checks an order against its invoices.', tools: ['find_order'] };
+ * const agent = new Agent({ llmClient, tools, extensions: [subagentsExtension({ agents: [auditor] })] });
+ */
+export function subagentsExtension(options: SubagentsOptions = {}): Extension {
+  checkOptionNames('subagentsExtension', options, ['agents', 'builtin', 'store'], {
+    allowOthers: true,
+    aliases: { bgStore: 'store', enableBuiltinAgents: 'builtin' },
+  });
+  const { agents = [], builtin = false, store } = withoutNulls(options);
   if (!Array.isArray(agents) || !agents.every(isRecord))
     throw new ConfigError('agents must be a list of sub-agent definitions.');
   const given = agents.map((agent) => checkDefinition(agent, `The sub-agent ${JSON.stringify(agent.name)}`));

@@ -1,4 +1,5 @@
 export { type BackgroundStore, type BackgroundStoreOptions, createBackgroundStore } from './background-store.ts';
-export { type AgentDefinition, loadAgentDefinitions } from './definitions.ts';
+export { type LoadAgentDefinitionsOptions, loadAgentDefinitions } from './definition-files.ts';
+export type { AgentDefinition } from './definitions.ts';
 export { type SubagentsOptions, subagentsExtension } from './extension.ts';
 export type { BackgroundTask } from './task-file.ts';

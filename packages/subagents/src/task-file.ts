@@ -3,29 +3,44 @@ import { errorCode, readJsonObject, writeFileAtomic } from '@reins/node-kit';
 
 const STATUSES = ['pending', 'running', 'completed', 'failed', 'cancelled'] as const;
 
+/** The record of one task that a sub-agent runs in the background. */
 export interface BackgroundTask {
-  /** Eight hex digits. */
+  /** Its id, of eight hex digits. */
   id: string;
+  /** The id of the session that started it. */
   sessionId: string;
+  /** The sub-agent's name. */
   agentName: string;
+  /** What the sub-agent was asked to do. */
   task: string;
+  /** How far it has come. */
   status: (typeof STATUSES)[number];
   /** The final answer, or the text that had arrived by the end. */
   result: string | null;
+  /** What went wrong, if anything did. */
   error: string | null;
   /** The run's `reason`, when it did not complete. */
   incompleteReason: string | null;
-  /** ISO 8601. */
+  /** When it was asked for, in ISO 8601. */
   createdAt: string;
+  /** When it started, in ISO 8601. */
   startedAt: string | null;
+  /** When it ended, in ISO 8601. */
   finishedAt: string | null;
+  /** The model calls that it has made. */
   turns: number;
+  /** The tool calls that it has made. */
   toolCalls: number;
+  /** The input and output tokens that it has used. */
   tokens: number;
+  /** How long it ran, in milliseconds. */
   durationMs: number;
+  /** Its usage in full, once it has ended. */
   usage: Usage | null;
-  /** The process that runs it. */
+  /** The id of the process that runs it. */
   pid: number | null;
+  /** The names of the untrusted tools whose results it has seen. It may be left out when there are none. */
+  untrusted?: readonly string[];
 }
 
 const TASK_FILE_VERSION = 1;
@@ -56,6 +71,10 @@ export function isActive({ status }: BackgroundTask): boolean {
   return status === 'pending' || status === 'running';
 }
 
+export function untrustedOf({ untrusted = [] }: BackgroundTask): readonly string[] {
+  return untrusted;
+}
+
 /** Tasks whose process has gone come back as `failed`. A file that cannot be understood is a `ConfigError`. */
 export async function readTaskFile(path: string): Promise<BackgroundTask[]> {
   const file = await readJsonObject(path);
@@ -73,7 +92,10 @@ export async function readTaskFile(path: string): Promise<BackgroundTask[]> {
 }
 
 export async function writeTaskFile(path: string, tasks: readonly BackgroundTask[]): Promise<void> {
-  const toRecord = (task: BackgroundTask) => Object.fromEntries(FIELDS.map((field) => [keyOf(field), task[field]]));
+  const toRecord = (task: BackgroundTask) => ({
+    ...Object.fromEntries(FIELDS.map((field) => [keyOf(field), task[field]])),
+    untrusted: task.untrusted?.length ? task.untrusted : undefined,
+  });
   const file = {
     version: TASK_FILE_VERSION,
     tasks: Object.fromEntries(tasks.map((task) => [task.id, toRecord(task)])),
@@ -84,7 +106,12 @@ export async function writeTaskFile(path: string, tasks: readonly BackgroundTask
 
 function fromRecord(id: string, record: Record<string, unknown>): BackgroundTask | undefined {
   const fields = Object.fromEntries(FIELDS.map((field) => [field, record[keyOf(field)] ?? BLANK_TASK[field]]));
-  const task = { ...fields, id } as BackgroundTask;
+  const { untrusted } = record;
+  const task = {
+    ...fields,
+    id,
+    ...(Array.isArray(untrusted) && { untrusted: untrusted.map(String) }),
+  } as BackgroundTask;
   const texts = [task.agentName, task.task, task.createdAt, task.result ?? ''];
   return STATUSES.includes(task.status) && texts.every((text) => typeof text === 'string') ? task : undefined;
 }

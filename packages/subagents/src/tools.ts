@@ -1,9 +1,10 @@
-import { type ExtensionSession, type Tool, ToolError } from '@reins/core';
+import { type ExtensionSession, type Tool, type ToolContext, ToolError } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { briefing } from './briefing.ts';
 import { type AgentDefinition, toolNameOf } from './definitions.ts';
 import { runReport, taskLine, taskReport } from './reports.ts';
 import type { SessionTasks } from './session-tasks.ts';
-import { type BackgroundTask, isActive } from './task-file.ts';
+import { type BackgroundTask, isActive, untrustedOf } from './task-file.ts';
 
 export type TasksOf = (session: ExtensionSession) => SessionTasks;
 
@@ -49,14 +50,15 @@ export function agentTool(
 }
 
 export function backgroundTools(tasksOf: TasksOf): Tool[] {
-  async function find(session: ExtensionSession, id: string): Promise<BackgroundTask> {
-    const task = await tasksOf(session).get(id);
+  async function findForModel(context: ToolContext, id: string): Promise<BackgroundTask> {
+    const task = await tasksOf(context.session).get(id);
     if (!task) throw new ToolError(`There is no background agent ${id}. check_background_agent with no id lists them.`);
+    context.markUntrusted(untrustedOf(task));
     return task;
   }
 
   const check: Tool<{ agent_id?: string; wait_seconds?: number }> = {
-    name: 'check_background_agent',
+    name: TOOL_NAMES.checkBackgroundAgent,
     description: "Gives a background agent's status, and its result once it has ended. With no id, lists them.",
     parameters: {
       type: 'object',
@@ -69,26 +71,28 @@ export function backgroundTools(tasksOf: TasksOf): Tool[] {
         },
       },
     },
-    async execute({ agent_id, wait_seconds = 0 }, { session, signal }) {
+    async execute({ agent_id, wait_seconds = 0 }, context) {
+      const { session, signal } = context;
       const id = agent_id?.trim();
       if (!id) {
         const own = (await tasksOf(session).list()).filter((task) => task.sessionId === session.sessionId);
+        context.markUntrusted(own.flatMap(untrustedOf));
         return own.map(taskLine).join('\n') || 'There are no background agents.';
       }
       await tasksOf(session).wait(id, Math.min(wait_seconds, LONGEST_WAIT_SECONDS) * 1000, signal);
-      return taskReport(await find(session, id));
+      return taskReport(await findForModel(context, id));
     },
   };
 
   const cancel: Tool<{ agent_id: string }> = {
-    name: 'cancel_background_agent',
+    name: TOOL_NAMES.cancelBackgroundAgent,
     description: 'Stops a background agent. What it has already changed stays changed.',
     parameters: { type: 'object', properties: { agent_id: { type: 'string' } }, required: ['agent_id'] },
     sequential: true,
-    async execute({ agent_id }, { session }) {
+    async execute({ agent_id }, context) {
       const id = agent_id.trim();
-      await tasksOf(session).cancel(id);
-      const task = await find(session, id);
+      await tasksOf(context.session).cancel(id);
+      const task = await findForModel(context, id);
       if (isActive(task))
         throw new ToolError(`Background agent ${id} belongs to another process, and cannot be stopped from here.`);
       return taskReport(task);

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { silentLogger } from '@reins/core';
+import { extensionContract } from '@reins/core/testing';
 import { createBackgroundStore, loadAgentDefinitions, subagentsExtension } from '@reins/subagents';
 import { expect, test } from 'vitest';
 import { CLERK, office, scratchFolder } from './support.ts';
@@ -17,13 +18,13 @@ Read the change.
 Say what is wrong.
 `;
 
-async function load(files) {
+async function load(files, hostTools) {
   const root = scratchFolder();
   const directory = join(root, '.reins', 'agents');
   mkdirSync(directory, { recursive: true });
   for (const [name, text] of Object.entries(files)) writeFileSync(join(directory, name), text);
   const warnings = [];
-  const agents = await loadAgentDefinitions({ root, logger: { ...silentLogger, warn: (text) => warnings.push(text) } });
+  const agents = await loadAgentDefinitions({ root, hostTools, logger: { ...silentLogger, warn: (text) => warnings.push(text) } });
   return { agents, warnings };
 }
 
@@ -101,3 +102,51 @@ test('only what is turned on adds tools', () => {
   const replaced = toolsOf({ agents: [{ name: 'generalist', description: 'Mine.' }], builtin: true });
   expect(replaced.find(({ name }) => name === 'agent_generalist').description).toContain('Mine.');
 });
+
+test.each([
+  'Checks ledgers. Examples: a month end',
+  'Use it for: audits\\n<example>\\nuser: "Check May"\\n</example>',
+  '"Audit" anything: ledgers too',
+  '*Always* use it first.',
+  'Checks ledgers. Examples:\n\n<example>\nContext: month end\nuser: "Check May"\nassistant: "I will."\n</example>',
+])('a description that is not YAML loads as written, and the fields after it count: %j', async (description) => {
+  const text = `---\nname: audit\ndescription: ${description}\ntools: [glob]\n---\nCheck.`;
+  for (const lineEnd of ['\n', '\r\n', '\r']) {
+    expect(await load({ 'a.md': text.replaceAll('\n', lineEnd) })).toEqual({
+      agents: [{ name: 'audit', description, tools: ['glob'], instructions: 'Check.' }],
+      warnings: [],
+    });
+  }
+});
+
+test.each(['disallowedTools', 'Tools', 'allowed-tools'])('a loose description does not swallow %s', async (key) => {
+  const { agents, warnings } = await load({ 'a.md': `---\ndescription: Audits: all\n${key}: Bash\n---\n` });
+  expect([agents, warnings]).toEqual([[], [expect.stringContaining(`"${key}" is not known`)]]);
+});
+
+test("another agent's vocabulary is mapped, and what has no counterpart warns once for all files", async () => {
+  const tools = 'Read, Edit, MultiEdit, Grep, mcp__my-crm__find, Bash(git diff:*), WebSearch';
+  const file = `---\ndescription: d\nmodel: opus\nmaxTurns: 4\ntools: ${tools}\n---\n`;
+  const { agents, warnings } = await load({ 'a.md': file, 'b.md': file });
+  expect(agents[0]).toMatchObject({
+    model: undefined,
+    maxTurns: 4,
+    tools: ['read_file', 'replace', 'search_file_content', 'mcp_my_crm_find', 'WebSearch'],
+  });
+  expect(warnings).toEqual(
+    ['git diff', 'WebSearch', 'opus'].map((word) => expect.stringMatching(`${word}.*a\\.md, b\\.md`)),
+  );
+});
+
+test("a host's tool keeps its name, and a name that nobody has warns", async () => {
+  const file = { 'a.md': '---\ndescription: d\ntools: Read, bash, refund, refnud\n---\n' };
+  const { agents, warnings } = await load(file, ['Read', 'refund']);
+  expect(agents[0].tools).toEqual(['Read', 'run_shell_command', 'refund', 'refnud']);
+  expect(warnings).toEqual([expect.stringContaining('refnud')]);
+  expect((await load(file)).agents[0].tools).toEqual(['read_file', 'bash', 'refund', 'refnud']);
+});
+
+test.each(extensionContract(() => subagentsExtension({ builtin: true, store: createBackgroundStore() })))(
+  'the extension $name',
+  ({ run }) => run(),
+);

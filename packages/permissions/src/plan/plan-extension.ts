@@ -3,58 +3,71 @@ import { localPlanFiles, PLAN_PATH, type PlanFileSystem } from './plan-file.ts';
 import { PlanHandle, Planning, type PlanSession, STATE_NAME } from './plan-session.ts';
 import { planTools } from './plan-tools.ts';
 
+/** The options of `planExtension`. */
 export interface PlanExtensionOptions {
-  /** Where the plan is written. Defaults to the local disk. */
+  /** The disk that the plan is written to. Default: the local one. */
   filesystem?: PlanFileSystem;
 }
 
+const NO_TOOLS: readonly Tool[] = [];
 const USAGE = '[show | exit]';
 const GUIDANCE = `You are in plan mode: find out what the task needs, and change nothing yet. Reading, searching and shell \
 commands that only look are allowed. Every other action is refused, for sub-agents too. When you know what to do, save \
 the steps, the files they touch and how you will check the result with plan_save. Then call plan_finalize to ask for \
 approval. If the user refuses, revise the plan from what they said.`;
 
+interface Conversation {
+  planning: Planning;
+  /** Made when plan mode is first entered. */
+  tools?: Tool[];
+  started: boolean;
+}
+
+/** Gives an agent plan mode: `/plan`, and in that mode the two plan tools and guidance for the model. */
 export function planExtension(planSession: PlanSession, { filesystem }: PlanExtensionOptions = {}): Extension {
   if (!(planSession instanceof PlanHandle)) throw new ConfigError('planSession must come from createPlanSession().');
-  const conversations = new WeakMap<ExtensionSession, { planning: Planning; tools: Tool[]; started: boolean }>();
+  const conversations = new WeakMap<ExtensionSession, Conversation>();
   const conversationOf = (session: ExtensionSession) => {
     let conversation = conversations.get(session);
     if (!conversation) {
-      const root = planSession.root ?? session.root;
-      if (!root) throw new ConfigError('Plan mode needs a root. Give one to createPlanSession or to the agent.');
-      const files = filesystem ?? localPlanFiles(root);
-      const planning = new Planning(session);
-      conversation = { planning, tools: planTools(planning, root, files), started: false };
+      rootOf(planSession, session);
+      conversation = { planning: new Planning(session), started: false };
       conversations.set(session, conversation);
     }
     return conversation;
   };
-  const planningOf = (session: ExtensionSession) => conversationOf(session).planning;
 
   return {
     name: STATE_NAME,
     inherit: 'none',
-    tools: (session) => (session.permissionMode === 'plan' ? conversationOf(session).tools : []),
+    tools(session) {
+      if (session.permissionMode !== 'plan') return NO_TOOLS;
+      const conversation = conversationOf(session);
+      const root = rootOf(planSession, session);
+      conversation.tools ??= planTools(conversation.planning, root, filesystem ?? localPlanFiles(root));
+      return conversation.tools;
+    },
     commands: [
       {
         name: 'plan',
         description: 'Plan first: nothing is changed until you approve.',
         usage: USAGE,
-        readOnly: (args) => args.trim() === 'show',
-        run: (args, session) => runCommand(planningOf(session), args.trim()),
+        readOnly: isShow,
+        run: (args, session) => runCommand(conversationOf(session).planning, args.trim()),
       },
     ],
+    storeReminder: true,
     reminder(_turn, session) {
-      const { active, draft } = planningOf(session);
+      const { active, draft } = conversationOf(session).planning;
       if (!active) return undefined;
       return draft ? `${GUIDANCE} The latest draft, in ${PLAN_PATH}, has the draft_id ${draft.id}.` : GUIDANCE;
     },
     async start(session) {
-      await planSession.attach(planningOf(session));
+      await planSession.attach(conversationOf(session).planning);
       conversationOf(session).started = true;
     },
-    beforeTurn: (_turn, session) => planningOf(session).catchUp(),
-    onClear: (session) => planningOf(session).record(),
+    beforeTurn: (_turn, session) => conversationOf(session).planning.catchUp(),
+    onClear: (session) => conversationOf(session).planning.record(),
     onEvent(event, session) {
       if (event.type !== 'mode_changed') return;
       const { planning, started } = conversationOf(session);
@@ -65,11 +78,20 @@ export function planExtension(planSession: PlanSession, { filesystem }: PlanExte
         .catch((error) => session.logger.warn('Plan mode was not journalled.', { error: errorMessage(error) }));
     },
     async close(session) {
-      planSession.detach(planningOf(session));
-      await planningOf(session).settled();
+      const { planning } = conversationOf(session);
+      planSession.detach(planning);
+      await planning.settled();
     },
   };
 }
+
+function rootOf(planSession: PlanSession, session: ExtensionSession): string {
+  const root = planSession.root ?? session.root;
+  if (!root) throw new ConfigError('Plan mode needs a root. Give one to createPlanSession or to the agent.');
+  return root;
+}
+
+const isShow = (args: string) => args.trim() === 'show';
 
 async function runCommand(planning: Planning, args: string): Promise<string> {
   switch (args) {

@@ -6,11 +6,11 @@ import { Workspace } from '../workspace.ts';
 
 /** As much of a disk as the plan needs. A `FileSystem` from `@reins/capabilities` is one. */
 export interface PlanFileSystem {
-  /** Rejects with the code `ENOENT` for a missing file. */
+  /** Reads a file. It rejects with the code `ENOENT` for a missing one. */
   read(path: string): Promise<Uint8Array | string>;
-  /** Creates missing folders. */
+  /** Writes a file, and creates missing folders. */
   write(path: string, data: string): Promise<void>;
-  /** Needed wherever `write` follows symlinks. */
+  /** Resolves symlinks. It is needed wherever `write` follows them. */
   realPath?(path: string): Promise<string>;
 }
 

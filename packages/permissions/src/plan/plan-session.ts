@@ -3,18 +3,25 @@ import { ConfigError, type ExtensionSession, isRecord, type PermissionMode } fro
 
 /** A host's handle on plan mode. It acts on the agent that was last started with it. */
 export interface PlanSession {
-  /** Where the plan is saved. `undefined` is the agent's own root. */
+  /** The folder under which the plan is saved. `undefined` means the agent's own root. */
   readonly root: string | undefined;
+  /** Whether plan mode is on. */
   readonly active: boolean;
   /** The last saved draft of the plan being made, or of the one that was approved. */
   readonly draft: PlanDraft | undefined;
-  /** Before the agent has started, this takes effect ahead of its first turn. */
+  /** Turns plan mode on. If the agent has not started yet, this takes effect before its first turn. */
   enter(): Promise<void>;
   /** Restores the earlier mode, and approves nothing. */
   exit(): Promise<void>;
 }
 
-export type PlanDraft = { id: string; content: string };
+/** One saved version of a plan. */
+export type PlanDraft = {
+  /** The id that `plan_finalize` must name. */
+  id: string;
+  /** The plan, in Markdown. */
+  content: string;
+};
 
 /** Journalled under the extension's name. */
 type PlanState = { version: 1; active: boolean; draft: PlanDraft | null };
@@ -140,6 +147,7 @@ export class PlanHandle implements PlanSession {
   }
 }
 
+/** Makes the handle that `planExtension` and `createAgent` take, with which a host enters and leaves plan mode. */
 export function createPlanSession({ root }: { root?: string } = {}): PlanSession {
   if (root !== undefined && (typeof root !== 'string' || !root))
     throw new ConfigError("createPlanSession's root must be a path.");
