@@ -87,7 +87,7 @@ export interface CreateAgentOptions<Context = Untyped>
   llmClient?: LlmClient;
   /** The starting mode of a permission engine that has no rules. By default there is no engine. */
   permissionMode?: Exclude<PermissionMode, 'plan'>;
-  /** The host's handle on plan mode. By default one is made whenever the engine has modes. */
+  /** The host's handle on plan mode. Plan mode works without it, whenever the engine has modes. */
   planSession?: PlanSession;
   /** Your own tools. They replace built-in tools of the same name. */
   extraTools?: readonly Tool<Untyped, Context>[];

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { type Extension, type PermissionEngine, silentLogger } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
 import type { PermissionRule } from '@reins/permissions';
@@ -11,6 +12,9 @@ type Part = (
   context: BuildContext,
   isChosen: ToolChoice,
 ) => Promise<Extension | undefined>;
+
+/** Extensions that hold nothing of any one agent's, so that one of each serves the whole process. */
+const shared: { plan?: Extension; mcpWithoutServers?: Extension } = {};
 
 const capabilities: Part = async (
   { filesystem, shell, sandboxPolicy, allowCidrs },
@@ -35,9 +39,10 @@ const capabilities: Part = async (
 
 const plan: Part = async ({ planSession, permissionEngine, filesystem, builtins, commands = [], extensions = [] }) => {
   if (!planSession && !permissionEngine?.setMode) return undefined;
-  const { createPlanSession, planExtension } = await import('@reins/permissions');
-  const extension = planExtension(planSession ?? createPlanSession(), { filesystem });
-  if (planSession) return extension;
+  const { planExtension } = await import('@reins/permissions');
+  if (planSession) return planExtension(planSession, { filesystem });
+  shared.plan ??= planExtension();
+  const extension = filesystem ? planExtension(undefined, { filesystem }) : shared.plan;
   // The default gives way to whatever the host has under the same name.
   if (extensions.some((other) => other?.name === extension.name)) return undefined;
   const hostCommands = [...commands, ...extensions.flatMap((other) => other?.commands ?? [])];
@@ -71,10 +76,15 @@ const mcp: Part = async (
   { mcpManager, mcpRegistry, extraMcpServers: servers, trustProject, builtins = true },
   context,
 ) => {
-  if (builtins !== true && !Object.keys(servers ?? {}).length) return undefined;
+  const hasExtraServers = Object.keys(servers ?? {}).length > 0;
+  if (builtins !== true && !hasExtraServers) return undefined;
   const { createMcpManager, fileMcpRegistry, mcpExtension } = await import('@reins/mcp');
   if (mcpManager) return mcpExtension(mcpManager);
   const { root, home, env, logger, modelKeys, reporter } = context;
+  if (!hasExtraServers && !mcpRegistry && ![root, home].some((folder) => existsSync(statePath(folder, 'mcp.json')))) {
+    shared.mcpWithoutServers ??= mcpExtension(createMcpManager({ env: {} }));
+    return shared.mcpWithoutServers;
+  }
   const registry =
     builtins === true ? (mcpRegistry ?? fileMcpRegistry({ root, home, trustProject, logger: reporter })) : undefined;
   return mcpExtension(context.own(createMcpManager({ registry, servers, root, home, env, logger, modelKeys })));

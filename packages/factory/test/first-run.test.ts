@@ -8,7 +8,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { calling, closedLater, echoServer, folders, resultsOf } from './support.ts';
 
 // Discovery calls nothing, so the default addresses in this file are only compared.
-const discover = (env, files, options) => discoverSettings({ ...folders(files), env, knownProviders: true, ...options });
+const discover = (env, files, options) =>
+  discoverSettings({ ...folders(files), env, knownProviders: true, ...options });
 const modelOf = async (...args) => {
   const { env: _, ...options } = (await discover(...args)).modelOptions;
   return options;
@@ -22,7 +23,13 @@ test.each([
   [{ OPENROUTER_API_KEY: 'k' }, 'OPENROUTER', 'https://openrouter.ai/api/v1', 'openai-completions'],
   [{ GEMINI_API_KEY: 'k' }, 'GEMINI', 'https://generativelanguage.googleapis.com/v1beta/openai', 'openai-completions'],
   [{ LLM_PROVIDER: 'ollama' }, 'OLLAMA', 'http://127.0.0.1:11434/v1', 'openai-completions'],
-  [{ ANTHROPIC_API_KEY: 'k', ANTHROPIC_BASE_URL: 'http://gw' }, 'ANTHROPIC', 'http://gw', 'anthropic-messages', 'anthropic'],
+  [
+    { ANTHROPIC_API_KEY: 'k', ANTHROPIC_BASE_URL: 'http://gw' },
+    'ANTHROPIC',
+    'http://gw',
+    'anthropic-messages',
+    'anthropic',
+  ],
   [{ OPENAI_API_KEY: 'k', OPENAI_BASE_URL: 'http://gw/v1' }, 'OPENAI', 'http://gw/v1', undefined],
 ])('with %o, only the model is missing', async (env, provider, baseUrl, apiFormat, promptCache) => {
   const found = await discover(env);
@@ -32,7 +39,9 @@ test.each([
 });
 
 test('a library has no default endpoint, and with no key an app has none either', async () => {
-  expect(await modelOf({ OPENAI_API_KEY: 'k', ANTHROPIC_API_KEY: 'a' }, {}, { knownProviders: false })).toEqual({ apiKey: 'k' });
+  expect(await modelOf({ OPENAI_API_KEY: 'k', ANTHROPIC_API_KEY: 'a' }, {}, { knownProviders: false })).toEqual({
+    apiKey: 'k',
+  });
   expect([await modelOf({}), (await discover({})).needsModel]).toEqual([{}, false]);
   expect(await modelOf({ ANTHROPIC_API_KEY: 'a' }, {}, { baseUrl: 'http://mine' })).toEqual({ baseUrl: 'http://mine' });
 });
@@ -96,7 +105,8 @@ test('a chosen model is saved for its provider, and the rest of the file stays',
 test("a new set-up keeps .env out of commands, and the user's .env never reaches them", async () => {
   const places = folders({ '.env': 'DATABASE_URL=dev', '~/.reins/.env': 'PRIVATE=mine' });
   const llmClient = calling(['run_shell_command', { command: 'echo "[$DATABASE_URL$PRIVATE]"' }]);
-  const echoed = async () => (await resultsOf(await build({}, { ...places, llmClient, permissionMode: 'full-access' })))[0];
+  const echoed = async () =>
+    (await resultsOf(await build({}, { ...places, llmClient, permissionMode: 'full-access' })))[0];
   expect(await echoed()).toContain('[dev]');
   await saveModelChoice({ home: places.home, provider: 'OLLAMA', model: 'm' });
   expect(await echoed()).toContain('[]');
@@ -129,7 +139,13 @@ test("the sandbox's state is shown, and a project's sandbox.json warns", async (
 
 test('a rule on an argument that its tool lacks warns once, for an MCP tool when that arrives', async () => {
   const rule = (tool, argument) => ({ tool, args: { [argument]: 'x' }, action: 'deny' });
-  const rules = [rule('run_shell_command', 'cmd'), rule('run_shell_command', 'command'), rule('*', 'url'), rule('absent', 'a'), rule('mcp_echo_*', 'who')];
+  const rules = [
+    rule('run_shell_command', 'cmd'),
+    rule('run_shell_command', 'command'),
+    rule('*', 'url'),
+    rule('absent', 'a'),
+    rule('mcp_echo_*', 'who'),
+  ];
   const [heard, notices] = [[], []];
   const agent = await build(
     { '~/.reins/permissions.json': { rules } },
@@ -139,7 +155,9 @@ test('a rule on an argument that its tool lacks warns once, for an MCP tool when
       transport: { emit: (event) => event.type === 'notice' && notices.push(event.message) },
     },
   );
-  expect(heard).toEqual([expect.stringMatching(/never matches: run_shell_command has no argument "cmd". It has command/)]);
+  expect(heard).toEqual([
+    expect.stringMatching(/never matches: run_shell_command has no argument "cmd". It has command/),
+  ]);
   for (const input of ['One', 'Two']) await agent.run(input);
   expect(notices).toEqual([expect.stringContaining('"who"')]);
 });
@@ -159,7 +177,13 @@ test("an endpoint's chat models are listed, the newest first", async () => {
   const ids = ['old', 'new', 'text-embedding-3', 'bad\u001b[2J', 'models/gemini-x'];
   const { origin, seen } = await listing(200, { data: ids.map((id, created) => ({ id, created })) });
   expect(await listModels({ baseUrl: `${origin}/v1/`, apiKey: 'k' })).toEqual(['gemini-x', 'new', 'old']);
-  const model = { baseUrl: origin, apiKey: 'k', model: 'm', apiFormat: 'anthropic-messages', headers: { 'x-team': 'a' } };
+  const model = {
+    baseUrl: origin,
+    apiKey: 'k',
+    model: 'm',
+    apiFormat: 'anthropic-messages',
+    headers: { 'x-team': 'a' },
+  };
   await (await build({}, { ...model, llmClient: undefined })).listModels();
   expect(seen).toMatchObject([
     { url: '/v1/models', authorization: 'Bearer k' },

@@ -19,7 +19,9 @@ test.each([
   ['python3 -m pytest -x', '`python3 -m pytest`'],
   ['pytest tests/a.py', '`pytest`'],
   ['git add a && git commit -m x | cat', '`git add` or `git commit`'],
-  ...['node -e 1', 'sh -c "$X"', 'rm a', 'git -C x push', 'npx -y x', 'A=1 make', 'make > ../out'].map((line) => [line]),
+  ...['node -e 1', 'sh -c "$X"', 'rm a', 'git -C x push', 'npx -y x', 'A=1 make', 'make > ../out'].map((line) => [
+    line,
+  ]),
 ])('the prefix offered for %s is %s', async (line, prefix) => {
   const choices = await session().grants.choices(shell(line));
   const wider = choices.filter(({ scope }) => scope !== 'call');
@@ -69,7 +71,14 @@ test('a grant for a tool answers its general question, and no rule on its argume
   const fetching = (url) => ({ name: 'web_fetch', arguments: { url } });
   for (const call of [refund(1), write('a'), fetching('https://a.example')]) await grants.add(call, 'tool');
   const calls = [refund(2), refund(5000), write('b'), write('.env'), fetching('https://b.example'), shell('make')];
-  expect(await Promise.all(calls.map((call) => actionOf(call)))).toEqual(['allow', 'ask', 'allow', 'ask', 'allow', 'ask']);
+  expect(await Promise.all(calls.map((call) => actionOf(call)))).toEqual([
+    'allow',
+    'ask',
+    'allow',
+    'ask',
+    'allow',
+    'ask',
+  ]);
   expect(await actionOf(fetching('http://127.0.0.1/'))).not.toBe('allow');
   await expect(grants.add(refund(5000), 'tool')).rejects.toThrow('no grant of the scope tool');
   expect(await grants.choices({ name: 'plan_finalize', arguments: {} })).toEqual([]);

@@ -24,7 +24,11 @@ async function load(files, hostTools) {
   mkdirSync(directory, { recursive: true });
   for (const [name, text] of Object.entries(files)) writeFileSync(join(directory, name), text);
   const warnings = [];
-  const agents = await loadAgentDefinitions({ root, hostTools, logger: { ...silentLogger, warn: (text) => warnings.push(text) } });
+  const agents = await loadAgentDefinitions({
+    root,
+    hostTools,
+    logger: { ...silentLogger, warn: (text) => warnings.push(text) },
+  });
   return { agents, warnings };
 }
 

@@ -23,9 +23,12 @@ interface Conversation {
   started: boolean;
 }
 
-/** Gives an agent plan mode: `/plan`, and in that mode the two plan tools and guidance for the model. */
-export function planExtension(planSession: PlanSession, { filesystem }: PlanExtensionOptions = {}): Extension {
-  if (!(planSession instanceof PlanHandle)) throw new ConfigError('planSession must come from createPlanSession().');
+/**
+ * Gives an agent plan mode: `/plan`, and in that mode the two plan tools and guidance for the model.
+ * Without a `planSession`, any number of agents can share it.
+ */
+export function planExtension(planSession?: PlanSession, { filesystem }: PlanExtensionOptions = {}): Extension {
+  if (planSession !== undefined && !(planSession instanceof PlanHandle)) throw new ConfigError('planSession must come from createPlanSession().');
   const conversations = new WeakMap<ExtensionSession, Conversation>();
   const conversationOf = (session: ExtensionSession) => {
     let conversation = conversations.get(session);
@@ -63,8 +66,9 @@ export function planExtension(planSession: PlanSession, { filesystem }: PlanExte
       return draft ? `${GUIDANCE} The latest draft, in ${PLAN_PATH}, has the draft_id ${draft.id}.` : GUIDANCE;
     },
     async start(session) {
-      await planSession.attach(conversationOf(session).planning);
-      conversationOf(session).started = true;
+      const conversation = conversationOf(session);
+      await (planSession ? planSession.attach(conversation.planning) : conversation.planning.catchUp());
+      conversation.started = true;
     },
     beforeTurn: (_turn, session) => conversationOf(session).planning.catchUp(),
     onClear: (session) => conversationOf(session).planning.record(),
@@ -79,14 +83,14 @@ export function planExtension(planSession: PlanSession, { filesystem }: PlanExte
     },
     async close(session) {
       const { planning } = conversationOf(session);
-      planSession.detach(planning);
+      planSession?.detach(planning);
       await planning.settled();
     },
   };
 }
 
-function rootOf(planSession: PlanSession, session: ExtensionSession): string {
-  const root = planSession.root ?? session.root;
+function rootOf(planSession: PlanSession | undefined, session: ExtensionSession): string {
+  const root = planSession?.root ?? session.root;
   if (!root) throw new ConfigError('Plan mode needs a root. Give one to createPlanSession or to the agent.');
   return root;
 }
