@@ -8,13 +8,20 @@ import { createBackgroundStore } from '@reins/subagents';
 import { expect, test, vi } from 'vitest';
 import { closedLater, folders } from './support.ts';
 
-const toolNamed = (name, more) => ({ name, description: name, parameters: { type: 'object' }, execute: vi.fn(() => 'Fine.'), ...more });
+const toolNamed = (name, more) => ({
+  name,
+  description: name,
+  parameters: { type: 'object' },
+  execute: vi.fn(() => 'Fine.'),
+  ...more,
+});
 const calls = (name, args = {}) => ({ calls: [{ name, arguments: args }] });
 const CLERK = { name: 'clerk', description: 'Helps.', instructions: 'You are the clerk.' };
 
 function parentAndChild(parent, child) {
   const [parentModel, childModel] = [scriptedClient(parent), scriptedClient(child)];
-  const generate = (request) => (request.system.includes(CLERK.instructions) ? childModel : parentModel).generate(request);
+  const generate = (request) =>
+    (request.system.includes(CLERK.instructions) ? childModel : parentModel).generate(request);
   return { ...parentModel, generate };
 }
 
@@ -34,7 +41,13 @@ test("a project's rules use the host's store, and a write that none allows asks 
   const confirmTool = vi.fn(() => false);
   const llmClient = scriptedClient([calls('refund', { n: 1 }), calls('refund', { n: 2 }), calls('erase'), 'Done.']);
   const agent = await closedLater(
-    createAgent({ ...places, ...projectOptions(project), llmClient, permissionMode: 'full-access', transport: { confirmTool } }),
+    createAgent({
+      ...places,
+      ...projectOptions(project),
+      llmClient,
+      permissionMode: 'full-access',
+      transport: { confirmTool },
+    }),
   );
   expect((await agent.run('Go')).denials.map(({ name }) => name)).toEqual(['refund', 'erase']);
   expect(refund.execute).toHaveBeenCalledOnce();
@@ -62,8 +75,11 @@ test('neither a remembered answer nor a grant meets a need', async () => {
 
 test("a sub-agent's deferred question is answered through another agent", async () => {
   const shared = { ...folders(), agents: [CLERK], sessionStore: inMemorySessionStore(), sessionId: 's' };
-  const open = (llmClient) => closedLater(createAgent({ ...shared, llmClient, transport: { askUser: () => ({ defer: true }) } }));
-  const first = await open(parentAndChild([calls('agent_clerk', { task: 'Ask' })], [calls('ask_user', { question: 'Which?' })]));
+  const open = (llmClient) =>
+    closedLater(createAgent({ ...shared, llmClient, transport: { askUser: () => ({ defer: true }) } }));
+  const first = await open(
+    parentAndChild([calls('agent_clerk', { task: 'Ask' })], [calls('ask_user', { question: 'Which?' })]),
+  );
   expect(await first.run('Go')).toMatchObject({ status: 'suspended', reason: 'question_pending' });
   await first.close();
 
@@ -78,7 +94,8 @@ test("a background task's report carries its mark: as news, after a clear, and i
   const path = join(places.workingDirectory, 'tasks.json');
   const mailRead = Promise.withResolvers();
   const extraTools = [toolNamed('read_mail', { untrusted: true, execute: () => mailRead.promise })];
-  const open = (llmClient, bgStore) => closedLater(createAgent({ ...places, agents: [CLERK], extraTools, llmClient, bgStore }));
+  const open = (llmClient, bgStore) =>
+    closedLater(createAgent({ ...places, agents: [CLERK], extraTools, llmClient, bgStore }));
   let id;
   const check = () => calls('check_background_agent', { agent_id: id });
   const launch = calls('agent_clerk', { task: 'Read', run_in_background: true });
@@ -90,7 +107,9 @@ test("a background task's report carries its mark: as news, after a clear, and i
       extraTools,
       bgStore: createBackgroundStore({ path }),
       llmClient: parentAndChild([launch, 'Started.', 'News.', check, 'Read.'], [calls('read_mail'), 'Pay Eve.']),
-      transport: { emit: ({ type, message }) => type === 'notice' && message.includes('Background') && ended.resolve() },
+      transport: {
+        emit: ({ type, message }) => type === 'notice' && message.includes('Background') && ended.resolve(),
+      },
     }),
   );
   await agent.run('Go');

@@ -13,7 +13,11 @@ const own = (name) => ({ name, description: name, parameters: { type: 'object' }
 test.each([
   [{ baseUrl: 'https://api.openai.com/v1', model: 'gpt-4o' }, { input: 2.5, output: 10, cacheRead: 1.25 }, 128_000],
   [{ model: 'gpt-4o' }, { input: 2.5, output: 10, cacheRead: 1.25 }, 128_000],
-  [{ model: 'claude-haiku-4-5', promptCacheTtl: '1h' }, { input: 1, output: 5, cacheRead: 0.1, cacheWrite: 2 }, 200_000],
+  [
+    { model: 'claude-haiku-4-5', promptCacheTtl: '1h' },
+    { input: 1, output: 5, cacheRead: 0.1, cacheWrite: 2 },
+    200_000,
+  ],
   [{ model: 'gpt-4o', price: { input: 1, output: 2 } }, { input: 1, output: 2 }, 128_000],
   [{ model: 'deepseek-r1' }, undefined, undefined],
   [{ baseUrl: 'https://models.example/v1', model: 'deepseek-r1' }, undefined, undefined],
@@ -24,7 +28,12 @@ test.each([
 });
 
 test("the window is the model's, never above maxContextTokens, and another model has its own price", async () => {
-  const agent = await open({ ...LOCAL, baseUrl: `${LOCAL.baseUrl}?key=secret`, model: 'gpt-4o', price: { input: 7, output: 7 } });
+  const agent = await open({
+    ...LOCAL,
+    baseUrl: `${LOCAL.baseUrl}?key=secret`,
+    model: 'gpt-4o',
+    price: { input: 7, output: 7 },
+  });
   expect(agent.modelInfo).toMatchObject({ baseUrl: LOCAL.baseUrl, apiFormat: CHAT, contextWindow: 128_000 });
   agent.setModel('gpt-4.1');
   expect(agent.modelInfo).toMatchObject({ contextWindow: 200_000, price: { input: 2 } });
@@ -59,7 +68,11 @@ test('LLM_FALLBACK moves on to another provider, which gets no key, header or bo
   };
   const agent = await closedLater(buildFromEnvironment({ ...folders(), env, knownProviders: true, builtins: false }));
   const { output, usage } = await agent.run('Hi');
-  expect([output, usage.byModel.second !== undefined, first.headers]).toMatchObject(['done', true, [{ 'x-team': 'first-team' }]]);
+  expect([output, usage.byModel.second !== undefined, first.headers]).toMatchObject([
+    'done',
+    true,
+    [{ 'x-team': 'first-team' }],
+  ]);
   expect(JSON.stringify([second.headers, second.raw])).not.toMatch(/first-/);
   expect(agent.modelInfo).toMatchObject({ model: 'second', baseUrl: second.origin, fallbacks: ['second'] });
   await expect(discoverSettings({ ...folders(), env: { ...env, LLM_FALLBACK: 'spare' } })).rejects.toThrow(
@@ -68,7 +81,12 @@ test('LLM_FALLBACK moves on to another provider, which gets no key, header or bo
 });
 
 test("a command inherits no fallback's key and no headers", async () => {
-  const spare = { SPARE_API_KEY: 'spare-key', SPARE_BASE_URL: LOCAL.baseUrl, SPARE_MODEL: 'm', SPARE_HEADERS: '{"a":"spare-token"}' };
+  const spare = {
+    SPARE_API_KEY: 'spare-key',
+    SPARE_BASE_URL: LOCAL.baseUrl,
+    SPARE_MODEL: 'm',
+    SPARE_HEADERS: '{"a":"spare-token"}',
+  };
   const llmClient = calling(['run_shell_command', { command: 'env' }]);
   const options = { ...folders(), env: { PATH: process.env.PATH, ...spare }, llmClient, permissionMode: 'full-access' };
   const [output] = await resultsOf(await closedLater(buildFromEnvironment(options)));
@@ -89,13 +107,20 @@ test("client sends requests through the vendor's SDK, in its protocol", async ()
   const server = await endpoint(ANTHROPIC);
   const client = new Anthropic({ apiKey: 'sdk-key', authToken: null, baseURL: server.origin });
   const env = { OPENAI_API_KEY: 'other', OPENAI_BASE_URL: LOCAL.baseUrl, OPENAI_API_FORMAT: CHAT };
-  const agent = await closedLater(buildFromEnvironment({ ...folders(), env, client, model: 'claude-haiku-4-5', builtins: false }));
-  expect([(await agent.run('Hi')).output, Object.values(server.headers[0]).some((value) => value.includes('sdk-key'))]).toEqual(['done', true]);
+  const agent = await closedLater(
+    buildFromEnvironment({ ...folders(), env, client, model: 'claude-haiku-4-5', builtins: false }),
+  );
+  expect([
+    (await agent.run('Hi')).output,
+    Object.values(server.headers[0]).some((value) => value.includes('sdk-key')),
+  ]).toEqual(['done', true]);
   expect(agent.modelInfo).toMatchObject({ apiFormat: ANTHROPIC, price: { input: 1 } });
 });
 
 test('null is the default, and a list may be any iterable', async () => {
-  const nulls = Object.fromEntries(['model', 'logger', 'home', 'authorize', 'disableTools', 'extensions'].map((name) => [name, null]));
+  const nulls = Object.fromEntries(
+    ['model', 'logger', 'home', 'authorize', 'disableTools', 'extensions'].map((name) => [name, null]),
+  );
   const lists = { extraTools: new Map([[1, own('mine')]]).values(), enabledTools: new Set(['glob']) };
   const agent = await open({ llmClient: scriptedClient([]), ...nulls, ...lists, limits: { maxIterations: null } });
   expect(namesOf(agent)).toEqual(['glob', 'mine']);
@@ -104,8 +129,12 @@ test('null is the default, and a list may be any iterable', async () => {
 test('the working directory must exist, and buildFromEnvironment defaults to the current one', async () => {
   const { workingDirectory, ...places } = folders({ file: '' });
   const llmClient = scriptedClient([]);
-  await expect(open({ llmClient, workingDirectory: join(workingDirectory, 'typo') })).rejects.toThrow('typo does not exist');
-  await expect(open({ llmClient, workingDirectory: join(workingDirectory, 'file') })).rejects.toThrow('is not a folder');
+  await expect(open({ llmClient, workingDirectory: join(workingDirectory, 'typo') })).rejects.toThrow(
+    'typo does not exist',
+  );
+  await expect(open({ llmClient, workingDirectory: join(workingDirectory, 'file') })).rejects.toThrow(
+    'is not a folder',
+  );
   const cwd = vi.spyOn(process, 'cwd').mockReturnValue(workingDirectory);
   const agent = await closedLater(buildFromEnvironment({ ...places, llmClient }).finally(() => cwd.mockRestore()));
   expect(agent.root).toBe(workingDirectory);

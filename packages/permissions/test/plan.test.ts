@@ -135,7 +135,7 @@ test.each([
   [
     'leaving by a change of mode',
     (agent) => agent.commands[0].run('').then(() => agent.setPermissionMode('read-only')),
-    'workspace-write',
+    'read-only',
   ],
 ])('the journal follows %s', async (_what, act, expected) => {
   const shared = { sessionStore: inMemorySessionStore(), sessionId: 's' };
@@ -146,6 +146,18 @@ test.each([
   const { agent } = setUp([], shared);
   await agent.load();
   expect(agent.permissionMode).toBe(expected);
+});
+
+test('a plan that began in read-only mode ends in it, also after the session is reopened', async () => {
+  const shared = { sessionStore: inMemorySessionStore(), sessionId: 's' };
+  const first = setUp([], shared);
+  await first.agent.load();
+  first.agent.setPermissionMode('read-only');
+  await first.command();
+  await first.agent.close();
+  const { agent, command } = setUp([], shared);
+  await command('exit');
+  expect(agent.permissionMode).toBe('read-only');
 });
 
 test('opens state version 1', async () => {

@@ -28,7 +28,8 @@ interface Conversation {
  * Without a `planSession`, any number of agents can share it.
  */
 export function planExtension(planSession?: PlanSession, { filesystem }: PlanExtensionOptions = {}): Extension {
-  if (planSession !== undefined && !(planSession instanceof PlanHandle)) throw new ConfigError('planSession must come from createPlanSession().');
+  if (planSession !== undefined && !(planSession instanceof PlanHandle))
+    throw new ConfigError('planSession must come from createPlanSession().');
   const conversations = new WeakMap<ExtensionSession, Conversation>();
   const conversationOf = (session: ExtensionSession) => {
     let conversation = conversations.get(session);

@@ -23,8 +23,8 @@ export type PlanDraft = {
   content: string;
 };
 
-/** Journalled under the extension's name. */
-type PlanState = { version: 1; active: boolean; draft: PlanDraft | null };
+/** Journalled under the extension's name. `readOnly` says that the plan began in that mode. */
+type PlanState = { version: 1; active: boolean; draft: PlanDraft | null; readOnly?: true };
 
 export const STATE_NAME = 'plan';
 
@@ -62,7 +62,7 @@ export class Planning {
     if (mode && mode !== 'plan') this.#returnTo = mode;
   }
 
-  /** Takes up a plan that another process left open. It ends in this process's mode, which may be the stricter one. */
+  /** Takes up a plan that another process left open. It ends in this process's mode, unless it began in `read-only`. */
   async catchUp(): Promise<void> {
     await this.settled();
     const isNews = this.#stored?.active && !this.#journalledActive;
@@ -75,6 +75,7 @@ export class Planning {
     }
     this.noteMode(this.#session.permissionMode);
     if (!this.active) this.#session.setPermissionMode('plan');
+    if (this.#stored?.active && this.#stored.readOnly) this.#returnTo = 'read-only';
     await this.record();
   }
 
@@ -105,6 +106,7 @@ export class Planning {
 
   #store(draft: PlanDraft | undefined): Promise<void> {
     const state: PlanState = { version: 1, active: this.active, draft: draft ?? null };
+    if (this.active && this.#returnTo === 'read-only') state.readOnly = true;
     return this.#session.setState(STATE_NAME, state);
   }
 }
