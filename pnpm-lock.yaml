@@ -483,6 +483,10 @@ importers:
       '@reins/subagents':
         specifier: workspace:^
         version: link:../subagents
+    devDependencies:
+      '@anthropic-ai/sdk':
+        specifier: ^1.25.0
+        version: 1.25.0(zod@4.6.7)
 
   packages/http:
     dependencies:
