@@ -29,6 +29,16 @@ export function stringify(value: unknown): string {
   });
 }
 
+/** A deep copy of a value that is JSON already. It is several times cheaper than `structuredClone`. */
+export function cloneJson<T>(value: T): T {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(cloneJson) as T;
+  // Spreading makes `__proto__` a property of the copy's own, so assigning to it below sets no prototype.
+  const copy = { ...value };
+  for (const key of Object.keys(copy) as (keyof T)[]) copy[key] = cloneJson(copy[key]);
+  return copy;
+}
+
 export function deepFreeze<T>(value: T): T {
   if (typeof value === 'object' && value !== null) {
     for (const child of Object.values(value)) deepFreeze(child);

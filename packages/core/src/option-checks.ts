@@ -101,8 +101,9 @@ export function nearestName(
 }
 
 function isSlip(typed: string, name: string): boolean {
-  // One letter turns a short name into another word, such as `root` into `room`, so only their order may differ.
-  if (name.length < 5) return [...new Set(typed)].sort().join() === [...new Set(name)].sort().join();
+  const letters = (text: string) => [...new Set(text)].sort().join('');
+  // Another letter turns a short name into another word, such as `root` into `room`, so that is no slip.
+  if (name.length < 5 && typed.length >= name.length && letters(typed) !== letters(name)) return false;
   return isWithinEdits(typed, name, name.length < 10 ? 1 : 2);
 }
 

@@ -47,7 +47,15 @@ export const AGENT = {
     compactionController: true,
     limits: true,
   }),
-  aliases: { system: 'instructions', systemPrompt: 'instructions', authorizer: 'authorize', store: 'sessionStore' },
+  aliases: {
+    system: 'instructions',
+    systemPrompt: 'instructions',
+    authorizer: 'authorize',
+    store: 'sessionStore',
+    maxIterations: 'limits',
+    maxSessionTokens: 'limits',
+    maxSessionCostUsd: 'limits',
+  },
 };
 
 const CALL = { signal: true, observe: true, context: true, executionId: true } as const;

@@ -1,7 +1,7 @@
 import { type Schema as JsonSchema, type SchemaDraft, Validator } from '@cfworker/json-schema';
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import { ConfigError, errorMessage } from './errors.ts';
-import { type Awaitable, copyJson, isRecord, type JsonObject } from './json.ts';
+import { type Awaitable, cloneJson, copyJson, isRecord, type JsonObject } from './json.ts';
 import { decodeJsonText, dropOptionalNulls } from './schema-repairs.ts';
 import { checkJsonSchema, refuseNestedLibrarySchemas, type SchemaTree, treeOf } from './schema-source.ts';
 
@@ -47,12 +47,12 @@ export function compileSchema(schema: Schema, owner: string): CompiledSchema {
 export async function applySchema(schema: CompiledSchema, given: unknown): Promise<Checked & { input?: unknown }> {
   try {
     let input = dropOptionalNulls(given, schema);
-    let checked = await schema.check(structuredClone(input));
+    let checked = await schema.check(cloneJson(input));
     // Only after a refusal, so that a schema which decodes text by itself still gets the text.
     const decoded = checked.problem === undefined ? input : decodeJsonText(input, schema);
     if (decoded !== input) {
       input = decoded;
-      checked = await schema.check(structuredClone(input));
+      checked = await schema.check(cloneJson(input));
     }
     return checked.problem === undefined ? { value: checked.value, input } : checked;
   } catch (error) {
@@ -126,7 +126,7 @@ function fromAiSdk({ jsonSchema, validate }: AiSdkSchema): CompiledSchema {
   const plain = fromJsonSchema(jsonSchema);
   if (!validate) return plain;
   return new CompiledSchema(plain.json, async (value) => {
-    const result = await validate(structuredClone(value));
+    const result = await validate(cloneJson(value));
     if (!result.success) return { problem: errorMessage(result.error) };
     const checked = await plain.check(value);
     return checked.problem === undefined ? { value: result.value } : checked;

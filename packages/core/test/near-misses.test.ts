@@ -21,6 +21,8 @@ test.each([
   ['maxSessionCostUsd', () => make({ limits: { maxSessionCostUSD: 1 } })],
   ['emit', () => make({ transport: { onEvent: hook } })],
   ['emit', () => make({ transport: new Listener() })],
+  ['emit', () => make({ transport: { emt: hook } })],
+  ['limits', () => make({ maxSessionCostUsd: 1 })],
   ['confirmTool', () => make({ transport: { confrimTool: hook } })],
   ['parameters', () => withTool({ inputSchema: z.object({}) })],
   ['parameters', () => withTool({ paramaters: {} })],

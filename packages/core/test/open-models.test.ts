@@ -74,6 +74,11 @@ test.each(both(rows))('JSON text is decoded only where %s admits no text', async
   expect((await send(schema, JSON.stringify(JSON.stringify(decoded)))).ran).toEqual(decoded);
 });
 
+test('an argument named __proto__ stays an argument', async () => {
+  const { ran } = await send({ type: 'object' }, '{"__proto__":{"admin":true},"note":null}');
+  expect([ran.admin, Object.keys(ran)]).toEqual([undefined, ['__proto__', 'note']]);
+});
+
 test('a schema that decodes text by itself still gets the text', async () => {
   const schema = z.object({ ids: z.preprocess((text) => JSON.parse(text), z.array(z.number())) });
   expect((await send(schema, { ids: '[1]' })).ran).toEqual({ ids: [1] });
