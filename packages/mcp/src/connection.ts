@@ -50,15 +50,6 @@ export class Connection {
     const own = new AbortController();
     const abort = () => own.abort('The user cancelled the call.');
     caller?.signal.addEventListener('abort', abort);
-    const questionErrors = new Set<unknown>();
-    const asker: Caller | undefined = caller && {
-      ...caller,
-      askUser: (question) =>
-        caller.askUser(question).catch((error) => {
-          questionErrors.add(error);
-          throw error;
-        }),
-    };
     const answer = client.request(
       method,
       params,
@@ -69,14 +60,14 @@ export class Connection {
           caller &&
           (({ message, progress, total }) => caller.output(`${message ?? [progress, total ?? []].flat().join('/')}\n`)),
       },
-      asker,
+      caller,
     );
     this.#pending.add(answer);
     try {
       return await answer;
     } catch (error) {
       caller?.signal.throwIfAborted();
-      if (error instanceof NotDelivered || error instanceof ToolError || questionErrors.has(error)) throw error;
+      if (error instanceof NotDelivered || error instanceof ToolError) throw error;
       if (client.isAnswer(error)) throw new ToolError(clipText(errorMessage(error), MOST_ERROR_LENGTH));
       const detail = describeFault(client.fault ?? error);
       throw new ReinsError('mcp_no_answer', `The MCP server ${this.#options.name} gave no answer. ${detail}`, {

@@ -26,7 +26,16 @@ function parseAnswer(field: Field, answer: string): Value | undefined {
 }
 
 /** Puts a server's form to the person, a field at a time. An empty answer takes the default; nobody there declines. */
-export async function fillForm(
+export function fillForm(
+  server: string,
+  form: ElicitRequestFormParams,
+  askUser: ToolContext['askUser'],
+): Promise<ElicitResult> {
+  // A question that is deferred rejects too. Core then suspends the call, and runs it afresh when the answer comes.
+  return askForFields(server, form, askUser).catch(() => ({ action: 'cancel' }));
+}
+
+async function askForFields(
   server: string,
   form: ElicitRequestFormParams,
   askUser: ToolContext['askUser'],

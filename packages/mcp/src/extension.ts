@@ -6,13 +6,15 @@ import type { McpServerStatus } from './server.ts';
 
 const STATE_NAME = 'mcp';
 
-/** The tools that a resumed turn is about to call. */
+/** The tools that a resumed turn may be about to call. With tool search, a call has the real tool's name as an argument. */
 function toolsOfOpenCalls(messages: readonly Message[]): string[] {
   const at = messages.findLastIndex((message) => message.role === 'assistant');
   const answered = messages.slice(at + 1).map((message) => message.role === 'tool' && message.callId);
   return (
     messages[at]?.content.flatMap((part) =>
-      part.type === 'tool_call' && !answered.includes(part.id) ? [part.name] : [],
+      part.type === 'tool_call' && !answered.includes(part.id)
+        ? [part.name, part.arguments.name].filter((name) => typeof name === 'string')
+        : [],
     ) ?? []
   );
 }

@@ -20,7 +20,7 @@ import {
 /** A client for the revisions up to 2025-11-25, in which `initialize` opens a session. */
 export function sessionClient(transport: Transport & { fault?: unknown }, settings: ClientSettings): ProtocolClient {
   const { name, plan, logger, onToolsChanged, onClose } = settings;
-  const calls = new Set<{ caller: Caller; fail(error: unknown): void }>();
+  const calls = new Set<{ caller: Caller }>();
   const client = new Client(CLIENT_INFO, { capabilities: CAPABILITIES });
   client.onerror = (error) => logger.debug(`MCP server ${name}: ${describeFault(error)}`);
   client.setNotificationHandler(ToolListChangedNotificationSchema, onToolsChanged);
@@ -29,11 +29,7 @@ export function sessionClient(transport: Transport & { fault?: unknown }, settin
     const [call, ...others] = calls;
     const isOneSession = others.every(({ caller }) => caller.sessionId === call?.caller.sessionId);
     if (!call || !isOneSession || !('requestedSchema' in params)) return { action: 'decline' };
-    return fillForm(name, params, (question) => call.caller.askUser(question)).catch((error) => {
-      // A deferred question suspends its call, which is sent afresh when the answer comes.
-      call.fail(error);
-      return { action: 'cancel' };
-    });
+    return fillForm(name, params, (question) => call.caller.askUser(question));
   });
 
   return {
@@ -51,10 +47,9 @@ export function sessionClient(transport: Transport & { fault?: unknown }, settin
     async request(method, params, options, caller) {
       const answer = client.request({ method, params }, ResultSchema, options);
       if (!caller) return answer;
-      const failure = Promise.withResolvers<never>();
-      const call = { caller, fail: failure.reject };
+      const call = { caller };
       calls.add(call);
-      return Promise.race([answer, failure.promise]).finally(() => calls.delete(call));
+      return answer.finally(() => calls.delete(call));
     },
     isAnswer: (error) => error instanceof McpError && !meansNoAnswer(error),
     close: () => transport.close(),

@@ -1,9 +1,10 @@
+import { toolSearch } from '@reins/capabilities/tool-search';
 import { inMemorySessionStore, textOf } from '@reins/core';
 import { extensionContract } from '@reins/core/testing';
 import { mcpExtension } from '@reins/mcp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { parcelsOverHttp } from './peers/parcel-server.ts';
-import { agentOn, calling, callOnce, connected, peerPath } from './support.ts';
+import { agentOn, calling, callOnce, connected, manage, peerPath, stdioPeer } from './support.ts';
 
 async function parcels() {
   const peer = await parcelsOverHttp({});
@@ -48,4 +49,35 @@ describe.each([
     expect(textOf(last.eventsOf('tool_complete')[0].content)).toBe('Booked for Monday.');
     expect(await callOnce(manager, 'mcp_s_book', {}, { transport })).toMatchObject({ text: 'Not booked.' });
   });
+});
+
+test("a form that cannot be shown is cancelled, and the write's outcome is known", async () => {
+  const askUser = () => Promise.reject(new Error('The window has closed.'));
+  const { text, result } = await callOnce(
+    await connected({ s: await parcels() }),
+    'mcp_s_book',
+    {},
+    { transport: { askUser } },
+  );
+  expect([text, result.status]).toEqual(['Not booked.', 'completed']);
+});
+
+test('an approval of a tool that was found by search waits for its server, in a new manager', async () => {
+  const [peer, sessionStore] = [stdioPeer(), inMemorySessionStore()];
+  const open = (manager, script) =>
+    agentOn(manager, script, {
+      sessionStore,
+      sessionId: 'one',
+      extensions: [mcpExtension(manager), toolSearch()],
+      transport: { confirmTool: () => 'defer' },
+    });
+  const first = open(await connected({ s: peer.config }), [
+    calling('find_tools', { query: 'act' }),
+    calling('call_tool', { name: 'mcp_s_act' }),
+  ]);
+  const [{ callId, name }] = (await first.agent.run('Act')).pendingApprovals;
+  expect(textOf(first.eventsOf('tool_complete')[0].content)).toContain(name);
+  const { agent, requests } = open(manage({ s: peer.config }, { startupWaitMs: 0 }), ['Done.']);
+  expect(await agent.resume({ decisions: { [callId]: true } })).toMatchObject({ untrusted: ['mcp_s_act'] });
+  expect([peer.count('tools/call'), requests[0].tools]).toEqual([1, first.requests[0].tools]);
 });

@@ -143,6 +143,19 @@ describe('a recording is played', () => {
     expect(await replayTimeline(file)).toContain('question Which order?');
   });
 
+  test('through a view of the tools, with differences under the real name', async () => {
+    const { tools } = shop();
+    const resolve = ({ name, arguments: args }) =>
+      name === 'via' ? { name: 'refund', arguments: args.of } : undefined;
+    const extensions = [{ name: 'view', toolView: () => ({ shown: [], added: [make('via', () => '')], resolve }) }];
+    const script = [calling('via', { of: { order: '7', amount: 9 } }), 'Done.'];
+    const { agent, file } = recording(script, { tools, extensions, authorize: () => true });
+    await agent.run('Go');
+    expect((await checkReplay(file, { tools, extensions, authorize: () => true })).ok).toBe(true);
+    const { differences } = await checkReplay(file, { tools, extensions, authorize: () => false });
+    expect(differences).toMatchObject([{ kind: 'permission', tool: 'refund' }]);
+  });
+
   test('with the marks that a result carried', async () => {
     const readBack = make('read_back', (_, { markUntrusted }) => markUntrusted(['read_mail']));
     const options = {
