@@ -570,6 +570,9 @@ importers:
       '@modelcontextprotocol/server-everything':
         specifier: 2026.8.31
         version: 2026.8.31(@cfworker/json-schema@4.1.8)
+      '@reins/capabilities':
+        specifier: workspace:^
+        version: link:../capabilities
 
   packages/memory:
     dependencies:
