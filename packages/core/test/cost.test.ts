@@ -80,3 +80,10 @@ test('restoring a summary brings its cost along, once', async () => {
   await agent.restore(saved);
   expect(agent.usage.costUsd).toBe(0.2);
 });
+
+test('a usage that was saved without costs is unknown, not free', async () => {
+  const counts = { ...dime, reasoningTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
+  const { agent } = setUp([], { llmClient: priced([]) });
+  await agent.restore({ summary: 'Earlier.', usage: { ...counts, byModel: { large: counts }, complete: true } });
+  expect(agent.usage).toMatchObject({ costUsd: null, byModel: { large: { costUsd: null } } });
+});
