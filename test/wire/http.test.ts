@@ -129,6 +129,7 @@ describe('TLS', () => {
   const made =
     spawnSync('openssl', [...request.split(' '), '-addext', 'subjectAltName=IP:127.0.0.1'], { cwd: folder }).status ===
     0;
+  if (!made && process.env.REINS_FULL_TESTS) throw new Error('The TLS tests need openssl.');
   if (!made) console.warn('Skipping the TLS tests: openssl was not found.');
 
   async function tlsOrigin() {

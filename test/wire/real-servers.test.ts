@@ -57,7 +57,8 @@ describe('aimock', () => {
 });
 
 const llamaServer = process.env.LLAMA_SERVER || 'llama-server';
-const skipLlama = !process.env.LLAMA_SERVER && Boolean(spawnSync(llamaServer, ['--version']).error);
+const isRequired = process.env.LLAMA_SERVER || process.env.REINS_FULL_TESTS;
+const skipLlama = !isRequired && Boolean(spawnSync(llamaServer, ['--version']).error);
 if (skipLlama) console.warn('Skipping the llama.cpp tests: put llama-server on PATH, or its path in LLAMA_SERVER.');
 
 async function freePort() {
@@ -95,6 +96,18 @@ describe.skipIf(skipLlama)('llama.cpp', () => {
     const overflow = await failureOf(generate(clientAt(origin, format), { messages: [user('x'.repeat(9000))] }));
     expect(overflow).toMatchObject({ code: 'context_window_exceeded', contextWindow: 8192 });
     expect((await generate(clientAt(origin, format, { maxTokens: 1 }))).finish).toBe('length');
+  });
+
+  test.for(FORMATS)('%s still calls a tool when the run has an output schema', async (format) => {
+    const outputSchema = { type: 'object', properties: { ok: { type: 'boolean' } }, required: ['ok'] };
+    const reply = await generate(clientAt(origin, format, { maxTokens: 100 }), { tools: [LOOKUP], outputSchema });
+    expect(reply.content).toMatchObject([{ type: 'tool_call', name: 'lookup' }]);
+  });
+
+  test('holds an answer to its schema', async () => {
+    const outputSchema = { type: 'object', properties: { ok: { const: true } }, required: ['ok'] };
+    const reply = await generate(clientAt(origin, CHAT, { maxTokens: 100, temperature: 0 }), { outputSchema });
+    expect(JSON.parse(reply.content.at(-1).text)).toEqual({ ok: true });
   });
 
   test.for(FORMATS)('%s answers although the model takes no images', async (format) => {

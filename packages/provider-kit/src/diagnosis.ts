@@ -24,7 +24,7 @@ const OVERFLOW =
   /context[_ ](length|window|size|limit)|(prompt|input) (is )?too long|request_(body_)?too_large|maximum prompt length|input token count.{0,40}exceeds|exceeded model token limit|reduce the length of the messages|range of input length|longer than the maximum model length/i;
 const FILTERED = /content[_ ](filter|policy|management policy)|usage policy|data_inspection_failed/i;
 const NO_MODEL =
-  /model_not_found|not_found_error|(unknown|invalid|no such) model|model.{0,100}(not found|(does )?not exist)|not a valid model/i;
+  /model_not_found|not_found_error|(unknown|invalid|no such) model|model.{0,100}(not found|(does )?not exist)|not a valid model|model identifier is invalid/i;
 const BAD_REQUEST = /invalid_(request|prompt|argument|image|value)|bad_?request|validationException/i;
 
 const WINDOW_PATTERNS = [

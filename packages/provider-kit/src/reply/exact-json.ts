@@ -1,7 +1,9 @@
 import type { Untyped } from '@reins/core';
 
-/** A JSON number with more digits, or a larger exponent, than a double is sure to hold. */
-const LONG_NUMBER = /[:,[]\s*-?(?:[\d.]{16}|[\d.]+[eE][+-]?\d{3})/;
+// Signs of a number that a double may not hold. Every event is searched for them, and V8 finds a run that is written
+// out ten times faster than one with a count.
+const MANY_DIGITS = new RegExp('[\\d.]'.repeat(16));
+const LARGE_EXPONENT = /\d[eE][+-]?\d\d\d[\d\s,}\]]/;
 
 /** For each parsed object, the source text of the numbers in it that would not be written back the same. */
 const sources = new WeakMap<object, Map<string, string>>();
@@ -20,7 +22,7 @@ function noteSource(this: object, key: string, value: unknown, context?: { sourc
 /** Parses what an endpoint sent, so that `exactJson` can write any part of it again. Text that is not JSON is kept. */
 export function parseOrKeep(text: string): Untyped {
   try {
-    return LONG_NUMBER.test(text) ? JSON.parse(text, noteSource) : JSON.parse(text);
+    return MANY_DIGITS.test(text) || LARGE_EXPONENT.test(text) ? JSON.parse(text, noteSource) : JSON.parse(text);
   } catch {
     return text;
   }
