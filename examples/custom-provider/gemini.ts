@@ -20,7 +20,12 @@ interface Chunk {
   usageMetadata?: { promptTokenCount: number; totalTokenCount: number };
 }
 
-const FINISHES: Record<string, FinishReason> = { STOP: 'stop', MAX_TOKENS: 'length', SAFETY: 'content_filter' };
+const FINISHES: Record<string, FinishReason> = {
+  STOP: 'stop',
+  FUNCTION_CALL: 'stop',
+  MAX_TOKENS: 'length',
+  SAFETY: 'content_filter',
+};
 
 function userPart(part: ContentPart) {
   return part.type === 'text' ? { text: part.text } : { inlineData: { mimeType: part.mediaType, data: part.data } };

@@ -10,7 +10,7 @@ import type { Post } from './http/sender.ts';
 import { causeOf, toModelError } from './model-error.ts';
 import { type AnyClientOptions, type ClientOptions, checkOptions, type SdkClientOptions } from './options.ts';
 import type { Protocol, Quirks, Target } from './protocol.ts';
-import { readerFor } from './reply/reader.ts';
+import { GuardedReader } from './reply/reader.ts';
 import { silentCutWindow } from './reply/silent-cut.ts';
 import { BodyBuilder } from './request/body.ts';
 
@@ -149,7 +149,7 @@ async function send(endpoint: Endpoint, body: Buffer, target: Target, request: L
   let post: Post = { url: endpoint.url, headers: endpoint.headers, body };
   for (let hops = 0; ; hops++) {
     try {
-      return await exchange(endpoint, post, readerFor(endpoint.protocol, request, target), request.signal);
+      return await exchange(endpoint, post, new GuardedReader(endpoint.protocol, request, target), request.signal);
     } catch (fault) {
       const next = redirected(endpoint, post, fault, hops);
       if (!next) throw fault;
