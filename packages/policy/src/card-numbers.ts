@@ -32,6 +32,7 @@ const SEPARATOR = /^[\t\p{Zs}\p{Pd}\p{Cf}]{1,3}$/u;
 export const cardNumbers: TextFinder = {
   replacement: '[card number]',
   *find(text) {
+    if (text.length < FEWEST_DIGITS) return;
     for (const run of runsOfGroups(text)) {
       if (isEvenlyWritten(run) && isCard(text, run)) yield spanOf(run);
       else yield* cardsWithin(text, run);

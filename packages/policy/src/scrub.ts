@@ -1,8 +1,5 @@
 import { ConfigError, type Extension } from '@reins/core';
-import type { TextFinder } from './card-numbers.ts';
-
-/** In valid JSON, this matches exactly the strings and the numbers. */
-const JSON_VALUE = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+import type { Span, TextFinder } from './card-numbers.ts';
 
 /**
  * Makes an extension that removes text from input and from tool results, before the model, the journal, an event or
@@ -59,9 +56,30 @@ function isJson(text: string): boolean {
 
 /** Cleans JSON one value at a time, so that an escape hides nothing and rules can still parse the result. */
 function cleanValues(json: string, clean: (text: string) => string): string {
-  return json.replace(JSON_VALUE, (source) => {
+  let result = '';
+  let position = 0;
+  for (const { start, end } of stringsAndNumbers(json)) {
+    const source = json.slice(start, end);
     const value: string = source.startsWith('"') ? JSON.parse(source) : source;
     const cleaned = clean(value);
-    return cleaned === value ? source : JSON.stringify(cleaned);
-  });
+    if (cleaned === value) continue;
+    result += json.slice(position, start) + JSON.stringify(cleaned);
+    position = end;
+  }
+  return result + json.slice(position);
+}
+
+/** One regular expression for a whole string would run out of stack on a few million escapes. */
+function* stringsAndNumbers(json: string): Generator<Span> {
+  let opening: number | undefined;
+  for (const { 0: token, index } of json.matchAll(/\\.|"|-?\d[\d.eE+-]*/g)) {
+    const end = index + token.length;
+    if (opening === undefined) {
+      if (token === '"') opening = index;
+      else yield { start: index, end };
+    } else if (token === '"') {
+      yield { start: opening, end };
+      opening = undefined;
+    }
+  }
 }

@@ -65,6 +65,11 @@ test.each(['4', '4 ', '4444 ', '4444-444 ', ' ', '"\\', '[4,'])('a megabyte of "
   expect(clean(`${unit.repeat(1e6 / unit.length)}, 4111111111111111`)).toMatch(/, \[card number\]$/);
 });
 
+test('JSON with millions of escapes is got through', () => {
+  const json = JSON.stringify([`${'\n'.repeat(5e6)}4111111111111111`]);
+  expect(clean(json).slice(-17)).toBe('\\n[card number]"]');
+});
+
 test('a card in the input, a result or an error reaches neither the model, the journal nor an event', async () => {
   const card = '4242 4242 4242 4242';
   const sessionStore = inMemorySessionStore();
