@@ -1,4 +1,4 @@
-import type { WebhookEvent } from '@reins/http';
+import type { ApprovalDetail, Decided, WebhookEvent } from '@reins/http';
 import { Webhook } from 'standardwebhooks';
 
 export interface BridgeOptions {
@@ -48,7 +48,7 @@ export function createBridge(options: BridgeOptions): (request: Request) => Prom
     const found = await approvalApi(data.id, options.readerToken);
     if (found.status === 404) return new Response();
     if (!found.ok) return new Response(null, { status: 502 });
-    const { approval, decided } = await found.json();
+    const { approval, decided } = (await found.json()) as ApprovalDetail;
     if (decided) return new Response();
 
     const { id, revision, name, requestedBy, reason } = approval;
@@ -72,7 +72,8 @@ export function createBridge(options: BridgeOptions): (request: Request) => Prom
     const token = options.approverTokens.get(user);
     if (!token) return 'You are not an approver.';
     // With the revision, a click on an old card cannot approve arguments that were changed since.
-    const { error, decided } = await (await approvalApi(id, token, { approve, revision })).json();
+    const reply = await approvalApi(id, token, { approve, revision });
+    const { error, decided } = (await reply.json()) as { error?: { message: string }; decided?: Decided };
     if (decided) return `${decided.by} ${decided.approve ? 'approved' : 'refused'} it.`;
     return error?.message ?? 'Your answer is recorded. It waits for somebody else too.';
   }

@@ -8,7 +8,7 @@ import { logger } from './logger.ts';
 type Tenant = { name: string; home: string };
 type MaybeFile = { close?(): void };
 
-export interface Storage extends Backend, Required<Pick<Backend, 'audit' | 'budgets'>> {
+export interface Storage extends Required<Backend> {
   openMemory(tenant: Tenant): MemoryStore & MaybeFile;
   openLimits(tenant: Tenant): LimitStore & MaybeFile;
   close(): Promise<void>;

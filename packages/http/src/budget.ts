@@ -1,4 +1,4 @@
-import { type LlmClient, ReinsError } from '@reins/core';
+import { type ModelCallInfo, ReinsError } from '@reins/core';
 import { notSupported } from './api-error.ts';
 import type { Host } from './host.ts';
 import type { BudgetStore } from './ports/budget-store.ts';
@@ -99,7 +99,7 @@ export async function budgetRefusal(host: Host, tenant: string): Promise<string 
 export async function checkBudget(
   host: Host,
   tenant: string,
-  { model, price }: Pick<LlmClient, 'model' | 'price'>,
+  { model, price }: Pick<ModelCallInfo, 'model' | 'price'>,
   storeSpending?: () => Promise<void>,
 ): Promise<void> {
   const budgets = await budgetsOf(host, tenant);

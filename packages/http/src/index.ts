@@ -41,7 +41,7 @@ export type {
 export type { QueueWorker, RunQueue } from './ports/run-queue.ts';
 export type { TokenRecord, TokenStore } from './ports/token-store.ts';
 export type { WebhookDelivery, WebhookStore } from './ports/webhook-store.ts';
-export type { Answer, Approval, Settlement, UnknownWrite } from './schemas.ts';
+export type { Answer, Approval, ApprovalDetail, Decided, Settlement, UnknownWrite } from './schemas.ts';
 export { type AgentServer, createAgentServer } from './server.ts';
 export { bearerTokens, issueToken, revokeToken } from './tokens.ts';
 export type { WebhookEvent } from './webhooks/payload.ts';

@@ -302,6 +302,9 @@ export type Settlement = z.infer<typeof settlement>;
 export type QuestionReply = z.infer<typeof questionReply>;
 /** A message for the agent: text, or a list of text and image parts. */
 export type RunInput = z.infer<typeof input>;
+/** The reply of `GET /v1/approvals/:id`. */
+export type ApprovalDetail = z.infer<typeof approvalDetail>;
+/** Who decided a call that waited, and how. */
 export type Decided = z.infer<typeof decided>;
 export type ListedApproval = z.infer<typeof listedApproval>;
 export type ListedQuestion = z.infer<typeof listedQuestion>;

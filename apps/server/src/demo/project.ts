@@ -76,7 +76,7 @@ function demoTools(ledger: string) {
   return { lookUp, refund, reverse };
 }
 
-function demoPolicy({ lookUp, refund, reverse }: ReturnType<typeof demoTools>, store: LimitStore) {
+function demoPolicy({ lookUp, refund, reverse }: ReturnType<typeof demoTools>, store: LimitStore | undefined) {
   const manager = { role: 'manager', editable: ['amount'], overdueAfterMs: HOUR_MS };
   return createPolicy({
     store,

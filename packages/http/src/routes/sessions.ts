@@ -61,8 +61,12 @@ async function findSessions({ host, who }: Caller, query: SessionSearch): Promis
   const { records, sessionStore } = host.backend;
   if (records.findSessions) return records.findSessions(who.tenant, query);
   const { text, status, order, limit, after } = query;
-  if (text || status || order !== 'created') throw notSupported('Searching and sorting sessions', 'records.findSessions');
-  const found = await records.sessions(who.tenant, { limit, after: after && { createdAt: after.time, key: after.key } });
+  if (text || status || order !== 'created')
+    throw notSupported('Searching and sorting sessions', 'records.findSessions');
+  const found = await records.sessions(who.tenant, {
+    limit,
+    after: after && { createdAt: after.time, key: after.key },
+  });
   return Promise.all(
     found.map(async (session) => {
       const [inbox, info] = await Promise.all([inboxOf(host, session.key), sessionStore.info(session.key)]);

@@ -37,8 +37,7 @@ export class HeldAgent {
       start: () => {
         this.#isWired = true;
       },
-      beforeModelCall: async () =>
-        checkBudget(host, tenant, (await this.opening).llmClient, async () => this.#holder?.storeSpending()),
+      beforeModelCall: (call) => checkBudget(host, tenant, call, async () => this.#holder?.storeSpending()),
       reserve: async () => void (await this.#holder?.beforeWrite()),
       onActivity: (activity, range) => this.#holder?.onActivity(activity, range),
     };
