@@ -10,7 +10,7 @@ const CALLS = {
   activate_skill: { skill_name: 'write-skill' },
 };
 
-function reply({ messages, tools }) {
+function callEachTool({ messages, tools }) {
   const results = messages.filter(({ role }) => role === 'tool');
   if (results.length) {
     const content = JSON.stringify(Object.fromEntries(results.map((one) => [one.tool_call_id, one.content])));
@@ -23,8 +23,8 @@ function reply({ messages, tools }) {
   return { delta: { tool_calls: calls }, finish_reason: 'tool_calls' };
 }
 
-/** A Chat Completions endpoint on loopback. It calls tools, then answers with their results as JSON, by tool name. */
-export async function startModel() {
+/** A Chat Completions endpoint on loopback. By default it calls tools, then answers with their results as JSON, by tool name. */
+export async function startModel(reply = callEachTool) {
   const server = createServer(async (request, response) => {
     const chunk = { choices: [{ index: 0, ...reply(await json(request)) }] };
     response.writeHead(200, { 'content-type': 'text/event-stream' });
