@@ -19,6 +19,11 @@ test.each([
     200_000,
   ],
   [{ model: 'gpt-4o', price: { input: 1, output: 2 } }, { input: 1, output: 2 }, 128_000],
+  [
+    { baseUrl: 'https://openrouter.ai/api/v1', model: 'anthropic/claude-sonnet-4.5', promptCacheTtl: '1h' },
+    { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 6 },
+    1_000_000,
+  ],
   [{ model: 'deepseek-r1' }, undefined, undefined],
   [{ baseUrl: 'https://models.example/v1', model: 'deepseek-r1' }, undefined, undefined],
   [{ baseUrl: 'https://api.openai.com/v1', model: 'not-yet-listed', contextWindow: 9 }, undefined, 9],

@@ -53,6 +53,14 @@ export const DECISION_SOURCES = {
   session: 'session',
 } as const;
 
+/** The values of `rule` with which that engine reports a path outside the working directory. */
+export const OUTSIDE_WORKSPACE_RULES = {
+  /** A read of such a path. */
+  read: 'read-outside-workspace',
+  /** A write to such a path. */
+  write: 'write-outside-workspace',
+} as const;
+
 /** The name of the tool that starts the sub-agent called `agentName`. */
 export function agentToolName(agentName: string): string {
   return `agent_${agentName}`.replaceAll('-', '_');

@@ -1,6 +1,6 @@
 import { basename, join, posix, resolve } from 'node:path';
 import type { PermissionDecision } from '@reins/core';
-import { pathWithin, TOOL_NAMES } from '@reins/node-kit';
+import { OUTSIDE_WORKSPACE_RULES, pathWithin, TOOL_NAMES } from '@reins/node-kit';
 import { byFloor, byPreset, byRule, fullAccess, type Policy, quote, strictest } from './decisions.ts';
 import { isGuard, matches, type Rule, rulesFor } from './rules.ts';
 import type { Place, Workspace } from './workspace.ts';
@@ -55,7 +55,7 @@ export async function judgeFileTool(policy: Policy, access: FileAccess, path: st
   const places = await placesOf(policy.workspace, path);
   const decision = strictest(await Promise.all(places.map((place) => judgePlace(policy, access, place, args))));
   // Asking would be for nothing, since the file tools write only inside the workspace.
-  return decision.rule === 'write-outside-workspace' ? { ...decision, action: 'deny' as const } : decision;
+  return decision.rule === OUTSIDE_WORKSPACE_RULES.write ? { ...decision, action: 'deny' as const } : decision;
 }
 
 export async function judgePlace(
@@ -88,7 +88,7 @@ function preset({ kind }: FileAccess, place: Place, subject: string, { root }: W
     return byPreset('ask', 'secret-file', `${subject} needs approval, since such files hold secrets.`);
   }
   if (place.inside === undefined) {
-    return byPreset('ask', `${kind}-outside-workspace`, `${subject} reaches outside the working directory.`);
+    return byPreset('ask', OUTSIDE_WORKSPACE_RULES[kind], `${subject} reaches outside the working directory.`);
   }
   const paths = [place.inside, pathWithin(root, place.written) ?? place.inside];
   if (kind === 'write' && paths.some((path) => CONTROL_PATH.test(path))) {

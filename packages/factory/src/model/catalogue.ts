@@ -29,8 +29,12 @@ function lookUp({ calcPrice, findProvider }: Catalogue, model: string, { baseUrl
     return typeof listed === 'object' ? listed.base : listed;
   };
   const [input, output, cacheRead] = ['input_mtok', 'output_mtok', 'cache_read_mtok'].map(rate);
-  const cacheWrite = (promptCacheTtl === '1h' ? rate('cache_write_1h_mtok') : undefined) ?? rate('cache_write_mtok');
   const isPriced = input !== undefined && output !== undefined;
+  let cacheWrite = rate('cache_write_mtok');
+  // Where the catalogue has only the five-minute price, Anthropic's rule for an hour applies: twice the input price.
+  if (isPriced && cacheWrite && promptCacheTtl === '1h' && /claude/i.test(model)) {
+    cacheWrite = rate('cache_write_1h_mtok') ?? 2 * input;
+  }
   const price: Price | undefined = isPriced ? { input, output, cacheRead, cacheWrite } : undefined;
   return { price, contextWindow: entry.model.context_window };
 }

@@ -1,5 +1,5 @@
 import type { PermissionDecision } from '@reins/core';
-import { TOOL_NAMES } from '@reins/node-kit';
+import { DECISION_SOURCES, TOOL_NAMES } from '@reins/node-kit';
 import {
   byFloor,
   byMode,
@@ -56,9 +56,9 @@ export async function judgeShell(
     decisions.push(byPreset('ask', 'outside-workspace', `${quote(folder.real)} is outside the working directory.`));
   }
   if (!decisions.length) decisions.push(unlisted(policy, rules.forAnything(), 'The line', 'holds no command'));
-  const unsafe = decisions.find(({ action, source }) => action !== 'allow' && source !== 'rule');
+  const unsafe = decisions.find(({ action, source }) => action !== 'allow' && source !== DECISION_SOURCES.rule);
   if (mode === 'plan' && unsafe) return byMode(mode, unsafe.reason);
-  const denial = decisions.find(({ action, source }) => action === 'deny' && source !== 'preset');
+  const denial = decisions.find(({ action, source }) => action === 'deny' && source !== DECISION_SOURCES.preset);
   return denial ?? strictest(decisions);
 }
 
@@ -83,7 +83,7 @@ function unlisted({ mode }: Policy, rule: Rule | undefined, subject: string, fau
 
 function mayMatch({ label }: Rule, subject: string): PermissionDecision {
   const reason = `${subject} is not known in full until it runs, and may fall under the user's ${label}.`;
-  return { action: 'ask', source: 'rule', rule: label, reason };
+  return { action: 'ask', source: DECISION_SOURCES.rule, rule: label, reason };
 }
 
 async function judgeStep(policy: Policy, rules: CommandRules, step: Step): Promise<PermissionDecision[]> {
@@ -118,7 +118,9 @@ async function judgeGuess(policy: Policy, rules: CommandRules, step: Step): Prom
       step.target,
       step.folders,
     );
-    return decisions.filter(({ action, source }) => action !== 'allow' && source !== 'preset').map(asGuess);
+    return decisions
+      .filter(({ action, source }) => action !== 'allow' && source !== DECISION_SOURCES.preset)
+      .map(asGuess);
   }
   const command = step.kind === 'command' ? step : undefined;
   const subject = command ? subjectOf(command) : 'The line';
@@ -140,7 +142,7 @@ async function judgeCommand(policy: Policy, rules: CommandRules, step: CommandSt
     ...own,
     ...(doubted ? [mayMatch(doubted, subject)] : []),
     // The user's allow for a command outranks the preset on its files, but not the user's own path rules.
-    ...files.filter(({ source }) => rule?.action !== 'allow' || source !== 'preset'),
+    ...files.filter(({ source }) => rule?.action !== 'allow' || source !== DECISION_SOURCES.preset),
   ];
 }
 

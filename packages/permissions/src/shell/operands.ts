@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { PermissionDecision } from '@reins/core';
-import { pathWithin, TOOL_NAMES } from '@reins/node-kit';
+import { DECISION_SOURCES, pathWithin, TOOL_NAMES } from '@reins/node-kit';
 import { byPreset, type Policy, quote } from '../decisions.ts';
 import { type FileAccess, judgePlace, LIST, READ, rootsOf, rulesOn, WRITE } from '../files.ts';
 import { isGuard } from '../rules.ts';
@@ -23,7 +23,10 @@ const isGuarded = (policy: Policy, access: FileAccess) => rulesOn(policy, access
 /** What cannot be known asks. Where all else is allowed, it asks only if a rule might have held it back. */
 function doubt(policy: Policy, access: FileAccess, rule: string, reason: string): PermissionDecision[] {
   const guard = rulesOn(policy, access).find(isGuard);
-  if (guard) return [{ action: 'ask', source: 'rule', rule: guard.label, reason: `${reason} A path rule may apply.` }];
+  if (guard)
+    return [
+      { action: 'ask', source: DECISION_SOURCES.rule, rule: guard.label, reason: `${reason} A path rule may apply.` },
+    ];
   return policy.mode === 'full-access' ? [] : [byPreset('ask', rule, reason)];
 }
 
@@ -68,7 +71,7 @@ export async function judgeMentions(policy: Policy, { words, folders }: CommandS
       const value = word.literal && /^(?:[\w-]+=@?|@)(.+)/s.exec(word.text)?.[1];
       for (const place of await placesOf(policy, value ? literalWord(value) : word, folders)) {
         const decision = await judgePlace(guarded, access, place);
-        if (decision.source === 'rule') decisions.push({ ...decision, action: 'ask' });
+        if (decision.source === DECISION_SOURCES.rule) decisions.push({ ...decision, action: 'ask' });
       }
     }
   }
