@@ -2,6 +2,7 @@ import type { JsonObject, Untyped } from '@reins/core';
 import { z } from 'zod';
 import { ERROR_CODES } from './api-error.ts';
 import { SESSION_ID } from './session-key.ts';
+import type { WebhookEvent } from './webhooks/payload.ts';
 
 const MOST_LEVELS = 64;
 
@@ -283,6 +284,29 @@ export const messagePage = z.object({
   ),
   next: z.number().nullable(),
 });
+
+export const webhookEvent = z.object({
+  type: z.enum([
+    'approval.requested',
+    'approval.overdue',
+    'approval.answered',
+    'approval.expired',
+    'question.asked',
+    'write.unknown',
+  ]),
+  timestamp: z.iso.datetime(),
+  data: z.object({
+    ...placed,
+    tenant: z.string(),
+    name: z.string(),
+    url: z.string().describe('A link to the call in the console.'),
+    ...waitingCall.pick({ rules: true, needs: true, revision: true, overdueAt: true, expiresAt: true }).partial().shape,
+    answer: givenAnswer.optional(),
+    // These are sent only when the operator asks for them.
+    ...waitingCall.pick({ arguments: true, reason: true, preview: true }).partial().shape,
+    question: waitingQuestion.shape.question.optional(),
+  }),
+}) satisfies z.ZodType<WebhookEvent>;
 
 export const errorBody = z.object({
   error: z.object({ code: z.enum(ERROR_CODES), message: z.string() }),

@@ -101,6 +101,13 @@ test('an approver cannot edit a call past their own limit, or from beyond it', a
   expect(desk.paid).toEqual([[900, 'carl']]);
 });
 
+test('a canApprove that throws lets nobody answer, and breaks no list', async () => {
+  const { clerk, desk } = await startDesk({ server: { canApprove: (_who, call) => call.arguments.to.length > 0 } });
+  const { id } = await clerk.call('refund', { amount: 5 });
+  expect(await clerk.approvals()).toMatchObject([{ id, mayAnswer: false }]);
+  expect([(await clerk.answer(id, YES)).status, desk.paid]).toEqual([500, []]);
+});
+
 test('an edit that the rules deny to the editor or to the requester is refused', async () => {
   const authorize = ({ context, arguments: args }) =>
     context.user === 'barred' || (context.user === 'carl' && args.amount > 100) ? false : 'ask';

@@ -4,6 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { expect, test, vi } from 'vitest';
 import { eraseFromAudit } from '../src/index.ts';
 import { startDesk } from './support/desk.ts';
+import { until } from './support/harness.ts';
 
 const storedText = (folder) =>
   readdirSync(folder, { withFileTypes: true })
@@ -43,6 +44,20 @@ test('every write that was attempted has a record, which can be filtered and pag
 
   await clerk.send('DELETE', session);
   expect((await clerk.get(`/v1/audit/${id}`)).body).toMatchObject({ outcome: 'skipped', sessionDeletedBy: 'carl' });
+});
+
+test('a write gets its record although the audit store was down, and the server then died inside the write', async () => {
+  const wrap = ({ audit }) => ({ audit: { ...audit, put: () => new Promise(() => {}) } });
+  const desk = { paid: [], onPay: () => new Promise(() => {}) };
+  const before = await startDesk({ authorize: () => true, desk, server: { wrap } });
+  const session = await before.clerk.session();
+  const runId = await before.clerk.start(session, 'refund {"amount":5}');
+  await until(() => desk.paid.length);
+  await before.stop();
+  const { clerk } = await startDesk({ authorize: () => true, desk, server: { folder: before.folder } });
+  await clerk.result(session, runId);
+  expect(await clerk.audit()).toMatchObject([{ arguments: { amount: 5 }, outcome: 'unknown', requestedBy: 'carl' }]);
+  expect(desk.paid).toHaveLength(1);
 });
 
 test('an undo is made as the person who asks, under its own rules, and once', async () => {

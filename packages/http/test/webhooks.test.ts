@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { z } from 'zod';
 import { startDesk, TWO_MANAGERS } from './support/desk.ts';
 import { until } from './support/harness.ts';
 
@@ -46,6 +47,8 @@ test('each kind of event is sent, signed, with a link and without any text of th
 
   expect((await next('approval.answered')).data.answer).toMatchObject({ by: 'mia', approve: true });
   for (const type of ['approval.overdue', 'approval.expired', 'question.asked', 'write.unknown']) await next(type);
+  const { requestBody } = (await clerk.get('/openapi.json')).body.webhooks.event.post;
+  z.array(z.fromJSONSchema(requestBody.content['application/json'].schema)).parse(got);
   expect(JSON.stringify(got)).not.toMatch(/secret|amount|Which one/);
   expect(new Set(got.map((event) => event.id)).size).toBe(got.length);
 });

@@ -39,6 +39,17 @@ function operationOf(definition: Route) {
   };
 }
 
+function webhookOperation() {
+  const headers = ['webhook-id', 'webhook-timestamp', 'webhook-signature'];
+  return {
+    summary: 'An event about a call that waits for a person, signed as Standard Webhooks defines',
+    security: [],
+    parameters: headers.map((name) => ({ name, in: 'header', required: true, schema: { type: 'string' } })),
+    requestBody: { required: true, content: content(schemas.webhookEvent) },
+    responses: { '2XX': { description: 'It has arrived. After any other reply it is sent again.' } },
+  };
+}
+
 function describe(routes: readonly Route[]) {
   const paths: Record<string, object> = {};
   for (const definition of routes) {
@@ -56,6 +67,7 @@ function describe(routes: readonly Route[]) {
     servers: [{ url: '.' }],
     security: [{ bearer: [] }],
     paths,
+    webhooks: { event: { post: webhookOperation() } },
     components: {
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } },
       responses: { Error: { description: 'A refusal or a fault.', content: content(schemas.errorBody) } },

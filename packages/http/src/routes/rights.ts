@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { whyAnswerCannotCount } from '@reins/core';
+import { errorMessage, whyAnswerCannotCount } from '@reins/core';
 import { type Caller, rolesOf } from '../access.ts';
 import { ApiError } from '../api-error.ts';
 import { inspectAgent } from '../inspect-agent.ts';
@@ -26,7 +26,14 @@ async function hostAllows({ host, who }: Caller, call: Approval | UnknownWrite, 
   return !host.canApprove || (await host.canApprove(who, call, answer)) === true;
 }
 
-/** For an answer that comes after the call was decided, where only the host's rule is left to ask. */
+/** For a list, which one call that the host's rule cannot judge must not break. */
+function hostWouldAllow(caller: Caller, call: Approval | UnknownWrite, answer: Answer | Settlement) {
+  return hostAllows(caller, call, answer).catch((error) => {
+    caller.host.logger.warn('canApprove failed.', { callId: call.id, error: errorMessage(error) });
+    return false;
+  });
+}
+
 export async function checkApprover(caller: Caller, call: Approval | UnknownWrite, answer: Answer | Settlement) {
   if (!(await hostAllows(caller, call, answer))) throw notApprover();
 }
@@ -44,9 +51,9 @@ function hasSay({ who }: Caller, { needs, requestedBy }: Approval): boolean {
 }
 
 export async function withApprovalRights(caller: Caller, approval: Approval): Promise<ListedApproval> {
-  const isApprover = await hostAllows(caller, approval, { approve: true });
+  const isApprover = await hostWouldAllow(caller, approval, { approve: true });
   const whyNot = isApprover ? whyYesCannotCount(caller, approval) : 'not_approver';
-  const mayRefuse = hasSay(caller, approval) && (await hostAllows(caller, approval, { approve: false }));
+  const mayRefuse = hasSay(caller, approval) && (await hostWouldAllow(caller, approval, { approve: false }));
   return { ...approval, mayAnswer: !whyNot, mayRefuse, whyNot };
 }
 
@@ -92,7 +99,7 @@ const missingRoles = ({ who }: Caller, write: UnknownWrite) =>
   neededRoles(write).filter((role) => !rolesOf(who).includes(role));
 
 export async function withWriteRights(caller: Caller, write: UnknownWrite): Promise<ListedWrite> {
-  const mayAnswer = !missingRoles(caller, write).length && (await hostAllows(caller, write, { applied: true }));
+  const mayAnswer = !missingRoles(caller, write).length && (await hostWouldAllow(caller, write, { applied: true }));
   return { ...write, mayAnswer };
 }
 
