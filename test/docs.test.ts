@@ -5,6 +5,7 @@ import Slugger from 'github-slugger';
 import { marked } from 'marked';
 import { expect, onTestFinished, test } from 'vitest';
 import { root } from '../scripts/lib/workspace.mjs';
+import { guide } from '../scripts/packaging/guide.mjs';
 
 const PAGES = ['*.md', 'docs/*.md', '{packages,apps,examples,test}/*/README.md', '{examples,bench}/README.md'];
 const pages = globSync(PAGES, { cwd: root }).sort();
@@ -34,14 +35,16 @@ function blocksOf(page) {
 }
 
 test('every ts block type-checks as a module of its own', () => {
-  // Inside the checkout, so that packages resolve.
-  mkdirSync(join(root, '.cache'), { recursive: true });
-  const folder = mkdtempSync(join(root, '.cache/docs-'));
+  // Among the examples, so that their dependencies resolve.
+  mkdirSync(join(root, 'examples/.cache'), { recursive: true });
+  const folder = mkdtempSync(join(root, 'examples/.cache/docs-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
 
   const blocks = pages.flatMap(blocksOf);
   expect(blocks.length).toBeGreaterThan(0);
   for (const [index, { code }] of blocks.entries()) writeFileSync(join(folder, `block-${index}.mts`), code);
+  // The guide's steps import its other files.
+  for (const [name, code] of Object.entries(guide().files)) writeFileSync(join(folder, name), code);
   const config = {
     extends: join(root, 'tsconfig.json'),
     compilerOptions: { rootDir: root, declaration: false, moduleDetection: 'force' },
@@ -58,6 +61,16 @@ test('every ts block type-checks as a module of its own', () => {
   });
   expect(report).toBe('');
   expect(status).toBe(0);
+});
+
+test('no ts block holds a `declare`, which would fail when it is pasted', () => {
+  const declaring = pages.flatMap(blocksOf).filter(({ code }) => /^\s*declare /m.test(code));
+  expect(declaring.map(({ page, fence }) => `${page}:${fence}`)).toEqual([]);
+});
+
+test('the README lists every page of the manual', () => {
+  const listed = tokensOf('README.md', 'link').map(({ href }) => href);
+  expect(pages.filter((page) => page.startsWith('docs/') && !listed.includes(page))).toEqual([]);
 });
 
 test.each(pages)('the relative links of %s resolve', (page) => {
