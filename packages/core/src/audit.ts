@@ -59,9 +59,14 @@ export type ActivityBody =
 
 /**
  * One fact from a journal, complete in itself, for hosts that keep usage, an audit trail or notifications.
- * `seq` and `at` are those of the journal entry. An `audit` fact holds the whole record each time that it changes.
+ * An `audit` fact holds the whole record each time that it changes.
  */
-export type Activity = ActivityBody & { seq: number; at: number };
+export type Activity = ActivityBody & {
+  /** The number of the journal entry that it comes from. Several facts can share one. */
+  seq: number;
+  /** When that entry was written, in epoch milliseconds. */
+  at: number;
+};
 
 /** A successful call that the session made earlier. */
 export interface EarlierCall {

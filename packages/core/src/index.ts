@@ -123,7 +123,7 @@ export type { RunStream } from './run-stream.ts';
 export type { Schema } from './schema.ts';
 export { type HistoryPage, readHistory } from './session/history.ts';
 export { inMemorySessionStore } from './session/memory-store.ts';
-export { type AuditOptions, readActivity, readAudit, readCalls, readSession } from './session/reading.ts';
+export { readActivity, readAudit, readCalls, readSession } from './session/reading.ts';
 export { clipText, headOf, tailOf } from './text.ts';
 export {
   type ReconcileContext,

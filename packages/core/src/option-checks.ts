@@ -64,11 +64,20 @@ function misspelt(owner: string, key: string, meant: string): ConfigError {
   return new ConfigError(`${owner} has no option ${key}. Did you mean ${meant}?`);
 }
 
+interface NumberRange {
+  /** The least value that is allowed. */
+  min: number;
+  /** The greatest value that is allowed. */
+  max?: number;
+  /** Whether the value must be a whole number. */
+  integer?: boolean;
+}
+
 /** Throws a `ConfigError` unless an option is a number in its range, or is left out. `null` counts as left out. */
 export function checkNumberOption(
   name: string,
   value: unknown,
-  { min, max = Number.POSITIVE_INFINITY, integer = false }: { min: number; max?: number; integer?: boolean },
+  { min, max = Number.POSITIVE_INFINITY, integer = false }: NumberRange,
 ): void {
   if (value == null) return;
   if (typeof value === 'number' && value >= min && value <= max && (!integer || Number.isInteger(value))) return;

@@ -6,6 +6,7 @@ import { tailOf } from './text.ts';
 
 /** The events of one run. Leaving the iteration early cancels the run. */
 export interface RunStream<Output = string, Context = Untyped> extends AsyncIterable<AgentEvent> {
+  /** The run's result, once it has ended. */
   result: Promise<RunResult<Output, Context>>;
 }
 

@@ -125,7 +125,10 @@ export interface Tool<Args = Untyped, Context = Untyped> {
  * });
  */
 export function tool<Parameters extends StandardSchemaV1, Context = Untyped>(
-  definition: Tool<StandardSchemaV1.InferOutput<Parameters>, Context> & { parameters: Parameters },
+  definition: Tool<StandardSchemaV1.InferOutput<Parameters>, Context> & {
+    /** Its arguments, as a Standard Schema. */
+    parameters: Parameters;
+  },
 ): Tool<StandardSchemaV1.InferOutput<Parameters>, Context>;
 /** Checks a tool whose parameters are a plain JSON Schema. */
 export function tool<Args = Untyped, Context = Untyped>(definition: Tool<Args, Context>): Tool<Args, Context>;

@@ -32,12 +32,21 @@ export interface CheckpointStore {
   delete(id: string): Promise<void>;
 }
 
+interface CheckpointOptions {
+  /** The folder for the files. Several projects may share it. */
+  directory: string;
+  /** The project's folder. */
+  root: string;
+  /** Where a file that cannot be read is reported. */
+  logger?: Logger;
+}
+
 const VERSION = 1;
 const ID = /^\d{8}-\d{6}-\d{3}[0-9a-f]{4}$/;
 const COUNTS = ['inputTokens', 'outputTokens', 'reasoningTokens', 'cacheReadTokens', 'cacheWriteTokens'];
 
 /** Opens the summary checkpoints of the project at `root`: one JSON file each in `directory`, which projects may share. */
-export function createCheckpointStore(options: { directory: string; root: string; logger?: Logger }): CheckpointStore {
+export function createCheckpointStore(options: CheckpointOptions): CheckpointStore {
   const [directory, root] = [resolve(options.directory), resolve(options.root)];
   const fileOf = (id: string) => join(directory, `${id}.json`);
   let lastSavedAt = 0;

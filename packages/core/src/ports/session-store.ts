@@ -104,7 +104,7 @@ export interface SessionStore {
 }
 
 /** What a session waits for from a person. A started write is unknown once nobody holds the session. */
-export function pendingOf(info: SessionIndex & { held: boolean }): SessionPending {
+export function pendingOf(info: SessionIndex & Pick<SessionInfo, 'held'>): SessionPending {
   const now = Date.now();
   const isOpen = ({ expiresAt }: { expiresAt: number | null }) => expiresAt === null || expiresAt > now;
   const pending = {

@@ -8,7 +8,7 @@ import { toPendingWrite } from './session-index.ts';
 import { findApproval, groundsOf, hasExpired, requesterOf, toOpenApproval, toPendingQuestion } from './waits.ts';
 
 /** What the projection cannot read from the entries. */
-export interface ActivitySource {
+interface ActivitySource {
   sessionId: string;
   /** Version 1 did not record whether a call that never started was a write. */
   isWrite?(name: string): boolean | undefined;

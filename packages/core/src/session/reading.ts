@@ -1,7 +1,7 @@
 import type { Activity, AuditRecord, StoredCall } from '../audit.ts';
 import type { SessionStore } from '../ports/session-store.ts';
 import type { Usage } from '../usage.ts';
-import { type ActivitySource, applyAndProject } from './activity.ts';
+import { applyAndProject } from './activity.ts';
 import { CallLog, type LoggedCall, parseResult } from './call-log.ts';
 import type { Entry, SessionState } from './entries.ts';
 import { applyEntry, emptyState, isStartingPoint, union } from './fold.ts';
@@ -53,9 +53,19 @@ export async function readSession(
 }
 
 /** What a reader of journals can be told about the tools. */
-export interface AuditOptions {
+interface AuditOptions {
   /** Says whether a tool is a write. Journals of version 1 did not record that for calls that never started. */
-  isWrite?: ActivitySource['isWrite'];
+  isWrite?(name: string): boolean | undefined;
+}
+
+interface ActivityQuery extends AuditOptions {
+  /** The number of the last entry whose facts you have. The default is 0. */
+  after?: number;
+}
+
+interface CallsQuery {
+  /** The tools whose results count as untrusted in journals that did not record it. */
+  untrustedTools?: readonly string[];
 }
 
 /**
@@ -65,7 +75,7 @@ export interface AuditOptions {
 export async function readActivity(
   store: SessionStore,
   sessionId: string,
-  { after = 0, isWrite }: AuditOptions & { after?: number } = {},
+  { after = 0, isWrite }: ActivityQuery = {},
 ): Promise<{ activity: Activity[]; seq: number }> {
   const state = emptyState();
   const activity: Activity[] = [];
@@ -91,14 +101,11 @@ export async function readAudit(
 
 type Setting = Pick<StoredCall, 'context' | 'untrusted' | 'undoOf' | 'clearedSeq'>;
 
-/**
- * Reads every call of a stored session, in the order in which the gate judged them, with what was known at the time.
- * `untrustedTools` names the tools whose results count as untrusted in journals that did not record it.
- */
+/** Reads every call of a stored session, in the order in which the gate judged them, with what was known at the time. */
 export async function readCalls(
   store: SessionStore,
   sessionId: string,
-  { untrustedTools = [] }: { untrustedTools?: readonly string[] } = {},
+  { untrustedTools = [] }: CallsQuery = {},
 ): Promise<StoredCall[]> {
   const [state, log, settings] = [emptyState(), new CallLog(), new Map<LoggedCall, Setting>()];
   for await (const entry of readEntries(store, sessionId)) {

@@ -2,6 +2,7 @@ import { type Awaitable, deepFreeze } from '../json.ts';
 import type { PermissionEngine, PermissionMode, PermissionQuery } from '../ports/permission-engine.ts';
 import { type ContractCase, ensure, ensureEqual } from './contract.ts';
 
+/** The engine that `permissionEngineContract` checks. */
 export interface PermissionEngineSubject {
   /** A fresh engine for each case. */
   create(): Awaitable<PermissionEngine>;
