@@ -12,9 +12,9 @@ export function earlierFrom(
     if (!(withinMs > 0)) throw new ConfigError('earlier: withinMs must be a positive number.');
     const names = namesOf(tools, 'earlier');
     if (names === '*') throw new ConfigError("earlier needs the tools by name, and does not take '*'.");
-    const lists = await Promise.all(names.map((name) => callsOf(name)));
-    return lists
-      .flat()
+    let calls: EarlierCall[] = [];
+    for (const name of names) calls = calls.concat(await callsOf(name));
+    return calls
       .filter(({ at }) => now - at < withinMs)
       .sort((left, right) => left.seq - right.seq)
       .map(({ args, result, untrusted }) => ({ args: frozen(args) as Untyped, result: frozen(result), untrusted }));

@@ -152,7 +152,8 @@ export function appliesTo({ tools }: Rule, toolName: string): boolean {
 }
 
 export function namesOf(tools: Tools, owner: string): readonly string[] | '*' {
-  const names = [tools].flat().map((tool) => (typeof tool === 'string' ? tool : tool?.name));
+  const list: readonly (Tool | string)[] = Array.isArray(tools) ? tools : [tools];
+  const names = list.map((tool) => (typeof tool === 'string' ? tool : tool?.name));
   if (names.length === 0 || names.some((name) => typeof name !== 'string' || !name)) {
     throw new ConfigError(`${owner} needs a tool, a tool's name, a list of these, or '*'.`);
   }

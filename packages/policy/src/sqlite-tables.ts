@@ -29,40 +29,44 @@ export function openTables(driver: typeof Sqlite, path: string): LimitStore & { 
   const saveTotal = database.prepare('INSERT OR REPLACE INTO totals VALUES (?, ?)');
   const deleteTotal = database.prepare('DELETE FROM totals WHERE counter = ?');
   const insert = database.prepare('INSERT INTO reservations VALUES (?, ?, ?, ?)');
-  const deleteWhere = <Value>(condition: string) =>
-    database.prepare<[Value], Removed>(`DELETE FROM reservations WHERE ${condition} RETURNING counter, amount`);
-  const deleteExpired = deleteWhere<number>('expires_at <= ?');
-  const deleteHeld = deleteWhere<string>('holder = ?');
-  const selectUncounted = database
+  // One statement sees one state of the file, so a check needs no transaction.
+  const selectTerms = database
     .prepare<LimitQuery & { counter: string }, string>(
-      `SELECT amount FROM reservations WHERE counter = :counter AND expires_at <= :now
-       UNION ALL
-       SELECT amount FROM reservations WHERE holder = :holder AND counter = :counter AND +expires_at > :now`,
+      `SELECT total FROM totals WHERE counter = :counter
+       UNION ALL SELECT '-' || amount FROM reservations WHERE counter = :counter AND expires_at <= :now
+       UNION ALL SELECT '-' || amount FROM reservations
+         WHERE holder = :holder AND counter = :counter AND +expires_at > :now`,
     )
     .pluck();
 
-  const totalOf = (counter: string) => BigInt(selectTotal.get(counter) ?? 0);
-
   function add(counter: string, amount: bigint): void {
-    const total = totalOf(counter) + amount;
+    const total = BigInt(selectTotal.get(counter) ?? 0) + amount;
     if (total === 0n) deleteTotal.run(counter);
     else saveTotal.run(counter, String(total));
   }
 
-  function subtract(removed: Removed[]): void {
-    for (const { counter, amount } of removed) add(counter, -BigInt(amount));
+  /** Most often there is nothing to remove, and a SELECT finds that out faster than DELETE … RETURNING does. */
+  function removeWhere<Value>(condition: string): (value: Value) => void {
+    const select = database.prepare<[Value], Removed>(`SELECT counter, amount FROM reservations WHERE ${condition}`);
+    const remove = database.prepare<[Value]>(`DELETE FROM reservations WHERE ${condition}`);
+    return (value) => {
+      const removed = select.all(value);
+      for (const { counter, amount } of removed) add(counter, -BigInt(amount));
+      if (removed.length > 0) remove.run(value);
+    };
   }
+  const removeExpired = removeWhere<number>('expires_at <= ?');
+  const removeHeld = removeWhere<string>('holder = ?');
 
   function usedByOthers(counter: string, { holder, now }: LimitQuery): bigint {
-    const uncounted = selectUncounted.all({ counter, holder, now });
-    return uncounted.reduce((total, amount) => total - BigInt(amount), totalOf(counter));
+    return selectTerms.all({ counter, holder, now }).reduce((sum, term) => sum + BigInt(term), 0n);
   }
 
   function reserve(claims: readonly LimitClaim[], query: LimitQuery): LimitReservation {
-    subtract(deleteExpired.all(query.now));
+    removeExpired(query.now);
     const used = claims.map(({ counter }) => usedByOthers(counter, query));
     if (!claims.every((claim, index) => fits(claim, used[index]))) return { reserved: false, used };
-    subtract(deleteHeld.all(query.holder));
+    removeHeld(query.holder);
     for (const { counter, amount, expiresAt } of claims) {
       insert.run(query.holder, counter, String(amount), expiresAt);
       add(counter, amount);
@@ -70,15 +74,12 @@ export function openTables(driver: typeof Sqlite, path: string): LimitStore & { 
     return { reserved: true, used };
   }
 
-  const used = database.transaction((counters: readonly string[], query: LimitQuery) =>
-    counters.map((counter) => usedByOthers(counter, query)),
-  );
   const access = new SqliteAccess(database, path, FORMAT.kind);
   return {
-    used: (counters, query) => access.read(() => used(counters, query)),
+    used: (counters, query) => access.read(() => counters.map((counter) => usedByOthers(counter, query))),
     // A reservation that a power cut loses would let the same money be spent again.
     reserve: (claims, query) => access.write(() => reserve(claims, query), { durable: true }),
-    release: (holder) => access.write(() => subtract(deleteHeld.all(holder))),
+    release: (holder) => access.write(() => removeHeld(holder)),
     close: () => access.close(),
   };
 }
