@@ -1,5 +1,7 @@
-// One reins-server process on SQLite, over loopback, against a fake streaming model: latency, throughput and memory.
-//   node --conditions=reins-source bench/server.mjs [--only latency,streaming,suspended] [--scale 0.1]
+// One reins-server process, over loopback, against a fake streaming model: latency, throughput, memory and fairness.
+//   node --conditions=reins-source bench/server.mjs [--only latency,streaming,suspended,neighbour] [--scale 0.1]
+// It runs on SQLite, or with --database-url URL on an empty PostgreSQL database.
+// With --beside CHECKOUT it only compares the CPU of a short run with that of another checkout's server, in turns.
 // Each workload gets a fresh server with the default tools and limits. The clients and the model share this process.
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
@@ -12,7 +14,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
-const { values } = parseArgs({ options: { only: { type: 'string' }, scale: { type: 'string', default: '1' } } });
+const option = { type: 'string' };
+const { values } = parseArgs({
+  options: { only: option, beside: option, 'database-url': option, scale: { ...option, default: '1' } },
+});
 const scaled = (count) => Math.ceil(count * Number(values.scale));
 const BIN = fileURLToPath(new URL('../apps/server/bin/reins-server.js', import.meta.url));
 const CLIENTS = 32;
@@ -20,12 +25,15 @@ const DELTAS = 100;
 const DELTA_MS = 100;
 
 const PLUGIN = `export const buildProject = (root) => ({ root, builtins: true, tools: [
-  { name: 'pay', description: 'Pays.', parameters: { type: 'object' }, sideEffect: true, execute: () => 'Paid.' }] });`;
+  { name: 'pay', description: 'Pays.', parameters: { type: 'object' }, sideEffect: true, execute: () => 'Paid.' },
+  { name: 'hang', description: 'Hangs.', parameters: { type: 'object' }, execute: () => new Promise(() => {}) }],
+  authorize: ({ name }) => name !== 'pay' || 'ask' });`;
 const PROBE = `process.on('message', (collect) => {
   if (collect) gc();
   process.send({ ...process.memoryUsage(), peak: process.resourceUsage().maxRSS * 1024, cpu: process.cpuUsage() });
 });`;
 
+const cpuMs = ({ cpu }) => (cpu.user + cpu.system) / 1000;
 const round = (value) => Number(value.toFixed(1));
 const megabytes = (bytes) => round(bytes / 1e6);
 const percentile = (times, share) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1];
@@ -41,8 +49,8 @@ const model = createServer(async (incoming, response) => {
   const send = (delta, finish_reason) =>
     response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`);
   response.setHeader('Content-Type', 'text/event-stream');
-  if (prompt.includes('#pay'))
-    send({ tool_calls: [{ index: 0, id: 'call_1', function: { name: 'pay', arguments: '{}' } }] });
+  const [, name] = /#(pay|hang)/.exec(prompt) ?? [];
+  if (name) send({ tool_calls: [{ index: 0, id: 'call_1', function: { name, arguments: '{}' } }] });
   else if (prompt.includes('#stream')) {
     if (++crowd.begun === crowd.size) crowd.resolve();
     for (let sent = 0; sent < DELTAS; sent++) {
@@ -64,30 +72,36 @@ async function open(url, method, headers, body) {
   return response;
 }
 
-async function withServer(work) {
+function clientOf(url, token) {
+  const headers = { Authorization: `Bearer ${String(token).trim()}` };
+  const get = (path) => open(url + path, 'GET', headers);
+  const post = async (path, body) => json(await open(url + path, 'POST', headers, body));
+  const session = async () => `/v1/sessions/${(await post('/v1/sessions')).id}`;
+  async function run(path, input, expected = 'completed') {
+    const result = await post(`${path}/runs?wait=true`, { input });
+    ensure(result.status === expected, JSON.stringify(result));
+  }
+  return { get, post, session, run };
+}
+
+async function withServer(work, bin = BIN) {
   const data = mkdtempSync(join(tmpdir(), 'reins-bench-'));
   writeFileSync(join(data, 'plugin.mjs'), PLUGIN);
-  const token = execFileSync(process.execPath, [...process.execArgv, BIN, 'token', 'bench', '--data', data]);
-  const server = fork(BIN, ['--port', '0', '--data', data, '--plugin', join(data, 'plugin.mjs')], {
+  const storage = ['--data', data, ...(values['database-url'] ? ['--database-url', values['database-url']] : [])];
+  const tokenOf = (tenant) => execFileSync(process.execPath, [...process.execArgv, bin, 'token', tenant, ...storage]);
+  const token = tokenOf('bench');
+  const server = fork(bin, ['--port', '0', ...storage, '--plugin', join(data, 'plugin.mjs')], {
     execArgv: [...process.execArgv, '--expose-gc', `--import=data:text/javascript,${encodeURIComponent(PROBE)}`],
     env: { OPENAI_API_KEY: 'none', OPENAI_BASE_URL: modelUrl, OPENAI_MODEL: 'fake' },
     stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
   });
   try {
     const [url] = /http:\S+/.exec(await once(server.stdout, 'data'));
-    const headers = { Authorization: `Bearer ${String(token).trim()}` };
-    const get = (path) => open(url + path, 'GET', headers);
-    const post = async (path, body) => json(await open(url + path, 'POST', headers, body));
-    const session = async () => `/v1/sessions/${(await post('/v1/sessions')).id}`;
-    async function run(path, input, expected = 'completed') {
-      const result = await post(`${path}/runs?wait=true`, { input });
-      ensure(result.status === expected, JSON.stringify(result));
-    }
     async function probe({ collect = false } = {}) {
       server.send(collect);
       return (await once(server, 'message'))[0];
     }
-    return await work({ get, post, session, run, probe });
+    return await work({ ...clientOf(url, token), probe, as: (tenant) => clientOf(url, tokenOf(tenant)) });
   } finally {
     server.kill();
     await once(server, 'exit');
@@ -110,25 +124,43 @@ async function repeat(count, width, work) {
   return times;
 }
 
+/** Short runs, each in a new session. */
+async function timedRuns({ session, run, probe }, count, width) {
+  const sessions = [];
+  await repeat(count, CLIENTS, async () => sessions.push(await session()));
+  const [start, before] = [performance.now(), await probe()];
+  const times = await repeat(count, width, (index) => run(sessions[index], 'Hi'));
+  const [seconds, after] = [(performance.now() - start) / 1000, await probe()];
+  return { times, perSecond: count / seconds, cpuMs: (cpuMs(after) - cpuMs(before)) / count };
+}
+
+/** The two servers take turns, so that whatever else the machine does falls on both. */
+async function compareCpu(ours, theirs) {
+  const rounds = [];
+  for (let turn = 0; turn <= 5; turn++) {
+    const [here, there] = [
+      await timedRuns(ours, scaled(1000), CLIENTS),
+      await timedRuns(theirs, scaled(1000), CLIENTS),
+    ];
+    if (turn > 0) rounds.push({ here: here.cpuMs, there: there.cpuMs, ratio: here.cpuMs / there.cpuMs });
+  }
+  const median = (field) =>
+    Number(
+      percentile(
+        rounds.map((each) => each[field]),
+        0.5,
+      ).toFixed(2),
+    );
+  return { cpuMsPerRun: median('here'), besideCpuMsPerRun: median('there'), ratio: median('ratio') };
+}
+
 const workloads = {
   /** Added latency is a whole run over HTTP, less the median of asking the same model directly. */
-  async latency({ session, run, probe }) {
-    async function timedRuns(count, width) {
-      const sessions = [];
-      await repeat(count, CLIENTS, async () => sessions.push(await session()));
-      const [start, { cpu: before }] = [performance.now(), await probe()];
-      const times = await repeat(count, width, (index) => run(sessions[index], 'Hi'));
-      const [seconds, { cpu }] = [(performance.now() - start) / 1000, await probe()];
-      return {
-        times,
-        perSecond: count / seconds,
-        cpuMs: (cpu.user + cpu.system - before.user - before.system) / 1000 / count,
-      };
-    }
-    await timedRuns(scaled(1000), CLIENTS);
+  async latency(server) {
+    await timedRuns(server, scaled(1000), CLIENTS);
     const direct = await repeat(scaled(500), 1, async () => text(await open(modelUrl, 'POST', {}, { messages: [] })));
-    const { times } = await timedRuns(scaled(1000), 1);
-    const loaded = await timedRuns(scaled(3000), CLIENTS);
+    const { times } = await timedRuns(server, scaled(1000), 1);
+    const loaded = await timedRuns(server, scaled(3000), CLIENTS);
     const added = (of, share) => round(percentile(of, share) - percentile(direct, 0.5));
     return {
       addedMsAlone: { p50: added(times, 0.5), p99: added(times, 0.99) },
@@ -184,10 +216,52 @@ const workloads = {
       addedHeapMb: added('heapUsed'),
     };
   },
+
+  /**
+   * A quiet tenant makes one run at a time: first alone, and then beside three others. One of those has 1,000 calls in a
+   * tool that never returns, one has 60 MB of input parked behind an approval, and one runs as fast as 32 clients can.
+   */
+  async neighbour(quiet) {
+    const [stuck, parked, flooding] = ['stuck', 'parked', 'flooding'].map(quiet.as);
+    await timedRuns(quiet, scaled(1000), CLIENTS);
+    const alone = await timedRuns(quiet, scaled(1000), 1);
+
+    const hanging = [];
+    await repeat(scaled(1000), CLIENTS, async () => {
+      const path = await stuck.session();
+      hanging.push(path);
+      await stuck.post(`${path}/runs`, { input: '#hang' });
+    });
+    const blocked = await parked.session();
+    await parked.run(blocked, '#pay', 'suspended');
+    await repeat(scaled(60), 1, () => parked.post(`${blocked}/runs`, { input: 'x'.repeat(1_000_000) }));
+    let [floodRuns, isFlooding] = [0, true];
+    const start = performance.now();
+    const flood = repeat(CLIENTS, CLIENTS, async () => {
+      for (; isFlooding; floodRuns++) await flooding.run(await flooding.session(), 'Hi');
+    });
+    const beside = await timedRuns(quiet, scaled(1000), 1);
+    const floodRunsPerSecond = round((floodRuns * 1000) / (performance.now() - start));
+    isFlooding = false;
+    await flood;
+    await repeat(hanging.length, hanging.length, (index) => stuck.post(`${hanging[index]}/cancel`));
+
+    const summary = ({ times }) => ({ p50: round(percentile(times, 0.5)), p99: round(percentile(times, 0.99)) });
+    const [aloneMs, besideMs] = [summary(alone), summary(beside)];
+    return { aloneMs, besideMs, p99Ratio: round(besideMs.p99 / aloneMs.p99), floodRunsPerSecond };
+  },
 };
 
-for (const name of values.only?.split(',') ?? Object.keys(workloads)) {
-  console.log(name, JSON.stringify(await withServer(workloads[name])));
+if (values.beside) {
+  const theirBin = join(values.beside, 'apps/server/bin/reins-server.js');
+  console.log(
+    'cpu',
+    JSON.stringify(await withServer((ours) => withServer((theirs) => compareCpu(ours, theirs), theirBin))),
+  );
+} else {
+  for (const name of values.only?.split(',') ?? Object.keys(workloads)) {
+    console.log(name, JSON.stringify(await withServer(workloads[name])));
+  }
 }
 agent.destroy();
 model.close();

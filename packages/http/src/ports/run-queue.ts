@@ -14,7 +14,7 @@ interface WorkOptions {
 
 /**
  * Hands sessions to workers. A job is only a session's key: its handler works through that session's unfinished runs
- * in the record store, in order, so a job too many is harmless. A server queues only the sessions that it has no room for.
+ * in the record store, in order, so a job too many is harmless. A server queues sessions only while it is busy.
  *
  * - After `enqueue(session)` resolves, a handler for that session begins at least once, in some process, and
  *   promptly. Jobs for one session that have not begun may be merged into one.

@@ -30,7 +30,7 @@ export class Dispatcher {
     this.scheduler = new Scheduler(host.limits.workers);
   }
 
-  /** Takes the sessions that other processes have no room for. Runs are durable, so a job is done once it is taken. */
+  /** Takes the sessions that busy processes have queued. Runs are durable, so a job is done once it is taken. */
   async start(): Promise<void> {
     const options = { concurrency: this.#host.limits.workers, room: () => this.scheduler.free };
     this.#queueWorker = await this.#host.backend.queue.work(async (session) => this.wake(session), options);
@@ -54,10 +54,10 @@ export class Dispatcher {
     this.#workers.get(session)?.interrupt();
   }
 
-  /** Sees to a run that has just been added: here if there is room, and otherwise in any process. */
+  /** Sees to a run that has just been added: here while the load is light, and otherwise in whichever process has room. */
   async accept(session: string, handover?: Handover): Promise<void> {
     const { draining, backend, logger } = this.#host;
-    const isWanted = !draining.aborted && (this.has(session) || this.scheduler.hasRoom(tenantOf(session)));
+    const isWanted = !draining.aborted && (this.has(session) || this.scheduler.isLightlyLoaded(tenantOf(session)));
     if (isWanted && !this.has(session)) return this.wake(session, { handover });
     void handover?.agent?.close().catch(() => {});
     if (isWanted) return this.wake(session);

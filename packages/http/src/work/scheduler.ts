@@ -1,6 +1,7 @@
 /** A tenant leaves one worker free for every 16 that it has, so there is always room for one that has none. */
 const HELD_PER_SPARE = 16;
 const FEWEST_WORKERS_TO_SPARE = 4;
+const LIGHT_LOAD = 0.25;
 /** While a tenant with less work is about, the others start one session in this many turns of the event loop. */
 const TURNS_PER_START = 16;
 /** How long a tenant counts as being about after its last start. */
@@ -40,10 +41,9 @@ export class Scheduler {
       .map(([tenant, { working, line }]) => ({ tenant, working, waiting: line.length }));
   }
 
-  /** Whether one more session of this tenant would get a worker without waiting for another to end. */
-  hasRoom(tenant: string): boolean {
-    const { working = 0, line = [] } = this.#shares.get(tenant) ?? {};
-    return this.#fits(working + line.length, this.free - line.length);
+  /** Whether so few workers are busy, or claimed by this tenant, that no other process could do better. */
+  isLightlyLoaded(tenant: string): boolean {
+    return this.#working + (this.#shares.get(tenant)?.line.length ?? 0) < this.#workers * LIGHT_LOAD;
   }
 
   /** Runs `work`, which must not reject, when it is this tenant's turn. */

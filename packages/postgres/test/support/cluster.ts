@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,12 +8,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
 import { onTestFinished } from 'vitest';
 
-const SERVER = join(import.meta.dirname, '../../../../apps/server/bin/reins-server.js');
-const PLUGIN = join(import.meta.dirname, 'plugin.mjs');
+// Another checkout's command can stand in, to compare two releases.
+const SERVER = process.env.REINS_SERVER ?? join(import.meta.dirname, '../../../../apps/server/bin/reins-server.js');
+const COMMAND = [process.execPath, '--conditions=reins-source', SERVER];
 
-async function startNode(name, databaseUrl, world) {
+export function tokenFor(tenant, databaseUrl) {
+  const [program, ...args] = [...COMMAND, 'token', tenant, '--database-url', databaseUrl];
+  return execFileSync(program, args, { encoding: 'utf8', cwd: tmpdir(), stdio: 'pipe' }).trim();
+}
+
+async function startNode(name, url, world, { plugin = 'plugin.mjs', workers = 50, place = (given) => given }) {
   const data = mkdtempSync(join(tmpdir(), 'reins-node-'));
-  const address = world.urlFor(name);
+  const placed = await place({ databaseUrl: url, worldUrl: world.urlFor(name) });
+  const { databaseUrl, worldUrl: address, launcher = [], host = '127.0.0.1' } = placed;
   const env = {
     HOME: data,
     OPENAI_API_KEY: 'none',
@@ -22,8 +29,20 @@ async function startNode(name, databaseUrl, world) {
     PAYMENTS_URL: address,
   };
   // With room for 50 sessions, no node can take them all.
-  const args = ['--port', '0', '--workers', '50', '--data', data, '--plugin', PLUGIN, '--database-url', databaseUrl];
-  const child = spawn(process.execPath, ['--conditions=reins-source', SERVER, ...args], { env, cwd: data });
+  const flags = {
+    host,
+    port: 0,
+    workers,
+    data,
+    plugin: join(import.meta.dirname, plugin),
+    'database-url': databaseUrl,
+  };
+  const [program, ...args] = [
+    ...launcher,
+    ...COMMAND,
+    ...Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`),
+  ];
+  const child = spawn(program, args, { env, cwd: data });
   const exited = once(child, 'exit');
   let log = '';
   child.stderr.on('data', (text) => {
@@ -36,15 +55,15 @@ async function startNode(name, databaseUrl, world) {
     if (task.result.state === 'fail') console.error(`The log of ${name} ends:\n${log.slice(-3000)}`);
   });
   for await (const line of createInterface({ input: child.stdout })) {
-    const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(line) ?? [];
-    if (url) return { name, url, child, exited, inService: new AbortController() };
+    const [url] = /http:\/\/[\d.]+:\d+/.exec(line) ?? [];
+    if (url) return { ...placed, name, url, child, exited, inService: new AbortController() };
   }
   throw new Error(`The server did not start: ${log}`);
 }
 
 /** Server processes behind a client that, like a load balancer, takes them in turn and retries on another. */
-export async function startCluster(names, databaseUrl, world) {
-  const nodes = await Promise.all(names.map((name) => startNode(name, databaseUrl, world)));
+export async function startCluster(names, databaseUrl, world, options = {}) {
+  const nodes = await Promise.all(names.map((name) => startNode(name, databaseUrl, world, options)));
   const testEnd = new AbortController();
   onTestFinished(() => testEnd.abort());
   let turn = 0;
