@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { ConfigError } from '@reins/core';
+import { TOOL_NAMES } from '@reins/node-kit';
 import { EXIT, formatBacktest, formatDiagnostics, inert, jsonLine } from '@reins/terminal';
 import { activateSkills, openForInspection, prepare, projectIn, type Task } from './compose.ts';
 import { scratchLimitStore } from './limit-stores.ts';
@@ -63,7 +64,12 @@ export async function checkPolicy(task: Task): Promise<number> {
   if (!file?.isFile() || !file.size)
     throw new ConfigError(`${path} is not a session database. Name one: --sessions DB.`);
   const store = (await import('@reins/sessions')).sqliteSessionStore(path);
-  const report = await backtest(policies, store).finally(() => store.close());
+  // Sessions of the first release did not record which results were untrusted.
+  const untrustedTools = [
+    TOOL_NAMES.webFetch,
+    ...(project.tools ?? []).flatMap((tool) => (tool.untrusted ? tool.name : [])),
+  ];
+  const report = await backtest(policies, store, { untrustedTools }).finally(() => store.close());
   stdout.write(flags.json ? jsonLine(report) : `${formatBacktest(report)}\n`);
   return EXIT.answered;
 }

@@ -5,6 +5,7 @@ const END_FRAME = '\x1b[?2026l';
 const WRAP_OFF = '\x1b[?7l';
 const WRAP_ON = '\x1b[?7h';
 const ERASE_LINE = '\x1b[2K';
+const ERASE_REST = '\x1b[K';
 const ERASE_BELOW = '\x1b[J';
 const RESET_STYLE = '\x1b[0m';
 
@@ -40,8 +41,9 @@ export class InlineTui extends TuiMainScreen {
     this.terminal.write(
       [
         `${BEGIN_FRAME}\r${up(this.#rowsAboveCursor(width))}`,
-        finished.map((line) => `${draw(line)}\r\n`).join(''),
-        // The window may have narrowed without our knowing yet, and a line that wrapped would throw the count off.
+        // The window may have narrowed without our knowing yet. A finished line then wraps onto a row that is not empty.
+        finished.map((line) => `${draw(line)}${visibleWidth(line) < width ? ERASE_REST : ''}\r\n`).join(''),
+        // A live line that wrapped would throw the count of rows off.
         WRAP_OFF + lines.map(draw).join('\r\n') + WRAP_ON,
         leavesRows && before.lines.length ? `\r\n${ERASE_BELOW}${up(1)}` : '',
         `${up(lines.length - 1 - cursor.row)}\x1b[${cursor.col + 1}G${END_FRAME}`,

@@ -22,10 +22,14 @@ export function wrap(text: string, width: number): string[] {
   return text.split('\n').flatMap((raw) => {
     const line = raw.replaceAll('\t', '   ');
     if (visibleWidth(line) <= width) return line;
-    const depth = Math.min(line.length - line.trimStart().length, Math.floor(width / 2));
+    const indentation = line.length - line.trimStart().length;
+    const depth = width - indentation >= NARROWEST_COLUMN ? indentation : Math.min(indentation, 4, width >> 2);
     const lastColumn = /^ *[\w/][ -~]{0,100} {2}(?=\S)/.exec(line)?.[0].length;
     if (lastColumn) return wrapRow(line, lastColumn, depth, width);
-    return wrapTextWithAnsi(line.slice(depth), width - depth).map((piece) => ' '.repeat(depth) + piece);
+    // An indented line is one of a list or a diff, so its later rows must not look like lines of their own.
+    const hanging = depth && width > NARROWEST_COLUMN ? depth + 2 : depth;
+    const pieces = wrapTextWithAnsi(line.slice(indentation), width - hanging);
+    return pieces.map((piece, row) => ' '.repeat(row ? hanging : depth) + piece);
   });
 }
 

@@ -4,6 +4,7 @@ import { type View, VOID_REPLY } from '../display/view.ts';
 import type { InlineTui } from './inline-tui.ts';
 import { lastBlockStart, renderMarkdown, wrap } from './layout.ts';
 
+const LIVE_REPLY_LINES = 8;
 const LIVE_OUTPUT_LINES = 6;
 const LIVE_OUTPUT_CHARACTERS = 4000;
 
@@ -83,13 +84,13 @@ export class Transcript implements View {
     return this.tui.terminal.columns;
   }
 
-  /** A reply that outgrows the screen hands its finished blocks to the scrollback, where they can be read. */
+  /** A reply that grows long hands its finished blocks to the scrollback, where no resize can disturb them. */
   #replyLines(width: number, room: number): string[] {
     const reply = this.#reply;
     if (!reply) return [];
     if (reply.drawn?.width === width) return reply.drawn.lines;
     let lines = renderMarkdown(reply.text, width, this.palette);
-    const start = lines.length > room ? lastBlockStart(reply.text) : 0;
+    const start = lines.length > Math.min(room, LIVE_REPLY_LINES) ? lastBlockStart(reply.text) : 0;
     if (start) {
       this.tui.commit([...renderMarkdown(reply.text.slice(0, start).trimEnd(), width, this.palette), '']);
       Object.assign(reply, { text: reply.text.slice(start), isPartlyCommitted: true });

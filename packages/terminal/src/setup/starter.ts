@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { errorCode } from '@reins/node-kit';
+import { ensureStateDirectory, errorCode } from '@reins/node-kit';
 
 const PLUGIN = `// Start it with: reins --plugin reins.plugin.mjs
 // Put calls to your own services in place of the list of notes.
@@ -50,12 +50,17 @@ GEMINI_API_KEY=
 # OPENAI_MODEL=
 `;
 
-const FILES = { 'reins.plugin.mjs': PLUGIN, '.env.example': ENV_EXAMPLE };
+const SETTINGS = `${JSON.stringify({ hide_env_file: true }, null, 2)}\n`;
 
-/** Writes a working plugin and a settings template, overwrites nothing, and says what it did. */
-export async function writeStarter(root: string): Promise<string> {
+/**
+ * Writes a working plugin and its settings, overwrites nothing, and says what it did. `plugin` is the source of the
+ * plugin to write. By default it is one that keeps a list of notes.
+ */
+export async function writeStarter(root: string, plugin = PLUGIN): Promise<string> {
+  const files = { 'reins.plugin.mjs': plugin, '.env.example': ENV_EXAMPLE, '.reins/settings.json': SETTINGS };
   const report: string[] = [];
-  for (const [name, content] of Object.entries(FILES)) {
+  ensureStateDirectory(join(root, '.reins'));
+  for (const [name, content] of Object.entries(files)) {
     try {
       await writeFile(join(root, name), content, { flag: 'wx' });
       report.push(`Wrote ${name}.`);

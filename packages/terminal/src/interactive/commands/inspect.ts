@@ -1,4 +1,4 @@
-import { type TokenCounts, textOf } from '@reins/core';
+import { textOf, type Usage } from '@reins/core';
 import { type CallReport, explainDecision } from '../../display/call-report.ts';
 import { argumentLines, count, dollars, elapsed, indent, oneLine, plural, table } from '../../display/format.ts';
 import { inert, spelledOut } from '../../display/inert.ts';
@@ -6,10 +6,22 @@ import type { RunReport } from '../../display/narrator.ts';
 import { describeTools } from '../../display/tool-list.ts';
 import { always, type CommandSession, type TerminalCommand } from './command.ts';
 
-const tokenRow = (label: string, tokens: TokenCounts) => [
-  label,
-  ...[tokens.inputTokens, tokens.cacheReadTokens, tokens.outputTokens, tokens.reasoningTokens].map(count),
-];
+const TOKEN_COLUMNS = [
+  ['input', 'inputTokens'],
+  ['cached', 'cacheReadTokens'],
+  ['output', 'outputTokens'],
+  ['reasoning', 'reasoningTokens'],
+] as const;
+
+/** A column of zeros is left out, so that the table fits a narrow window more often. */
+function tokenTable(usage: Usage): string {
+  const columns = TOKEN_COLUMNS.filter(([title, key]) => usage[key] || title === 'input' || title === 'output');
+  const rows = [...Object.entries(usage.byModel), ['Total', usage] as const];
+  return table([
+    ['Tokens', ...columns.map(([title]) => title)],
+    ...rows.map(([label, tokens]) => [label, ...columns.map(([, key]) => count(tokens[key]))]),
+  ]);
+}
 
 function describeRun({ executionId, modelCalls, calls, end }: RunReport, { opened }: CommandSession): string {
   const rows = [['Execution', executionId]];
@@ -82,14 +94,9 @@ export const inspectCommands: TerminalCommand[] = [
     duringRun: always,
     run({ session }) {
       const { usage } = session.agent;
-      const tokens = table([
-        ['Tokens', 'input', 'from cache', 'output', 'reasoning'],
-        ...Object.entries(usage.byModel).map(([model, counts]) => tokenRow(model, counts)),
-        tokenRow('Total', usage),
-      ]);
       const cost = typeof usage.costUsd === 'number' ? dollars(usage.costUsd) : 'unknown, since a model has no price';
       const caveat = usage.complete ? '' : '\nThe provider did not report every call, so the real figures are higher.';
-      return `${tokens}\nCost: ${cost}${caveat}`;
+      return `${tokenTable(usage)}\nCost: ${cost}${caveat}`;
     },
   },
   {

@@ -1,5 +1,5 @@
 import { errorMessage } from '@reins/core';
-import { indent, localTime, oneLine, table } from '../../display/format.ts';
+import { localTime, oneLine, table } from '../../display/format.ts';
 import type { KeptConversation } from '../../host.ts';
 import { pickOne, yesOrNo } from '../prompter.ts';
 import { always, type CommandSession, never, type TerminalCommand } from './command.ts';
@@ -79,7 +79,7 @@ export const resumeCommands: TerminalCommand[] = [
         Summaries: saved.map(({ id, createdAt, summary }) => [id, localTime(createdAt), oneLine(summary, 40)]),
       };
       const filled = Object.entries(sections).filter(([, rows]) => rows.length);
-      const text = filled.map(([title, rows]) => `${title}\n${indent(table(rows))}`).join('\n');
+      const text = filled.map(([title, rows]) => `${title}:\n${table(rows)}`).join('\n');
       return text || 'Nothing is saved for this project. /save stores a summary.';
     },
   },
