@@ -245,6 +245,9 @@ importers:
       '@reins/factory':
         specifier: workspace:^
         version: link:../../packages/factory
+      '@reins/node-kit':
+        specifier: workspace:^
+        version: link:../../packages/node-kit
       '@reins/observability':
         specifier: workspace:^
         version: link:../../packages/observability
