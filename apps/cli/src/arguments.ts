@@ -88,13 +88,13 @@ const withBareResume = (argv: readonly string[]) =>
   argv.map((word, index) => (word === '--resume' && (argv[index + 1] ?? '-').startsWith('-') ? '--resume=' : word));
 
 /** One quoted argument is a first message. Where no person can go on from it, it is the only one, as with `-p`. */
-export function parseArguments(argv: readonly string[], { isPiped }: { isPiped: boolean }) {
+export function parseArguments(argv: readonly string[], { isPiped }: { isPiped(): boolean }) {
   const args = withBareResume(withProseBound(argv));
   const { values: flags, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   const [first = ''] = positionals;
   const hasAction = CHOSEN_BY_FLAG.some((name) => flags[name] !== undefined);
   const firstLine = positionals.length === 1 && !hasAction && !SUBCOMMANDS.includes(first) ? first : undefined;
-  if (firstLine !== undefined && (isPiped || flags.json || flags['json-stream'])) flags.message = firstLine;
+  if (firstLine !== undefined && (isPiped() || flags.json || flags['json-stream'])) flags.message = firstLine;
   const chosen = CHOSEN_BY_FLAG.filter((name) => flags[name] !== undefined);
   const words = firstLine === undefined ? positionals : [];
   const actions: Action[] = flags.help ? ['help'] : [...subcommandOf(words), ...chosen];

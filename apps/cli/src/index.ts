@@ -1,4 +1,3 @@
-import { isatty } from 'node:tty';
 import type { BuildProject, Project } from '@reins/factory';
 import { type Arguments, parseArguments } from './arguments.ts';
 import { HELP } from './help.ts';
@@ -10,7 +9,7 @@ const USAGE_ERROR = 2;
 async function dispatch(argv: readonly string[], project: Project | BuildProject | undefined): Promise<number> {
   let parsed: Arguments;
   try {
-    parsed = parseArguments(argv, { isPiped: !isatty(0) });
+    parsed = parseArguments(argv, { isPiped: () => !process.stdin.isTTY });
   } catch (error) {
     const message = (error as Error).message.replace(/ To specify a positional.*/s, '');
     process.stderr.write(`${message}\nreins --help lists what there is.\n`);

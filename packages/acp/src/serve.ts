@@ -22,7 +22,14 @@ export interface ServeAcpOptions {
   /** A signal that ends the connection. */
   signal?: AbortSignal;
   /** The name and version that the editor shows for the agent. */
-  agentInfo?: { name: string; title?: string; version: string };
+  agentInfo?: {
+    /** The name that programs know it by. */
+    name: string;
+    /** The name that people see. */
+    title?: string;
+    /** The agent's version. */
+    version: string;
+  };
 }
 
 const greeting = (listsSessions: boolean): InitializeResponse => ({

@@ -14,7 +14,6 @@ export class Session {
   readonly #view: SessionView;
   readonly #outbox: Outbox;
   readonly #context: Json | undefined;
-  #isClosing = false;
   #turn: AbortController | undefined;
 
   constructor(agent: EditorAgent, view: SessionView, outbox: Outbox, context: Json | undefined) {
@@ -69,7 +68,6 @@ export class Session {
       return 'end_turn';
     } finally {
       this.#view.closeOpenCalls();
-      if (!this.#isClosing) this.reportUsage();
       await this.#outbox.flush();
       this.#turn = undefined;
     }
@@ -80,7 +78,6 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    this.#isClosing = true;
     this.cancel();
     await this.#agent.close();
   }
@@ -93,6 +90,7 @@ export class Session {
       await this.#agent.cancel();
       result = await this.#agent.run(input, options);
     }
+    this.reportUsage();
     if (result.reason === 'write_result_unknown') this.#view.remark(describeWrites(result.pendingWrites));
     else if (result.status === 'interrupted' && result.error) this.#view.remark(result.error);
     // The protocol wants `cancelled` after a cancel, whatever else went wrong.

@@ -45,13 +45,25 @@ export interface Models {
   /** Switches to another model of the same provider. */
   setModel(model: string): unknown;
   /** The providers that are configured, each with the model that it starts with. */
-  providers: readonly { name: string; model: string }[];
+  providers: readonly {
+    /** The name that `/provider` takes. */
+    name: string;
+    /** The model that it starts with. */
+    model: string;
+  }[];
   /** Switches to one of `providers`. */
   setProvider(name: string): unknown;
   /** Asks the current provider for the names of its models. */
   list?(signal: AbortSignal): Promise<string[]>;
-  /** Gives the current provider's address and API format, and the models that stand in when it fails. */
-  endpoint?(): { baseUrl?: string; apiFormat?: string; fallbacks?: readonly string[] };
+  /** Gives the current provider's address and API format. */
+  endpoint?(): {
+    /** The provider's address. */
+    baseUrl?: string;
+    /** The protocol that it is called with. */
+    apiFormat?: string;
+    /** The models that stand in when it fails. */
+    fallbacks?: readonly string[];
+  };
 }
 
 /** One way to let a yes last for the session. */
@@ -69,7 +81,14 @@ export interface SessionGrants {
   /** Allows the call, and the others of that scope, for the rest of the session. */
   add(call: PermissionQuery, scope: GrantChoice['scope']): Awaitable<void>;
   /** Lists the answers that were given. */
-  list(): readonly { id: number; action: 'allow' | 'deny'; label: string }[];
+  list(): readonly {
+    /** The number that `drop` takes. */
+    id: number;
+    /** Whether the calls are allowed or refused. */
+    action: 'allow' | 'deny';
+    /** The calls that it covers, in words. */
+    label: string;
+  }[];
   /** Takes one answer back. */
   drop(id: number): unknown;
 }
@@ -125,14 +144,20 @@ export interface OpenRequest {
   confirm?: Confirm;
 }
 
+/** A stream that may be a terminal. */
+interface MaybeTerminal {
+  /** Whether it is a terminal. */
+  isTTY?: boolean;
+}
+
 /** The three standard streams. */
 export interface Stdio {
   /** The stream that input is read from. */
-  stdin: NodeJS.ReadableStream & { isTTY?: boolean };
+  stdin: NodeJS.ReadableStream & MaybeTerminal;
   /** The stream that answers are written to. */
-  stdout: NodeJS.WritableStream & { isTTY?: boolean };
+  stdout: NodeJS.WritableStream & MaybeTerminal;
   /** The stream that a headless run writes its tool calls and warnings to. */
-  stderr: NodeJS.WritableStream & { isTTY?: boolean };
+  stderr: NodeJS.WritableStream & MaybeTerminal;
 }
 
 /** The options that interactive and headless runs share. */

@@ -8,7 +8,12 @@ const MAX_MEGABYTES = 10;
  */
 export async function readPipedInput(
   input: NodeJS.ReadStream,
-  { firstByteMs }: { firstByteMs?: number } = {},
+  {
+    firstByteMs,
+  }: {
+    /** The longest wait for the first byte. By default there is no limit. */
+    firstByteMs?: number;
+  } = {},
 ): Promise<string | undefined> {
   if (input.isTTY) return '';
   let silent = false;

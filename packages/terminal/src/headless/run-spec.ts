@@ -58,8 +58,19 @@ function fieldsOf(mapping: Record<string, unknown>, keys: string[], source: stri
   };
 }
 
-/** Parses a spec in YAML or JSON. Its `cwd` is relative to `base`, and errors name `source`. */
-export async function parseRunSpec(text: string, { source, base }: { source: string; base: string }): Promise<RunSpec> {
+/** Parses a spec in YAML or JSON. */
+export async function parseRunSpec(
+  text: string,
+  {
+    source,
+    base,
+  }: {
+    /** The name that errors call the spec by. */
+    source: string;
+    /** The folder that the spec's `cwd` is relative to. */
+    base: string;
+  },
+): Promise<RunSpec> {
   const field = fieldsOf(await parseYamlObject(text, source), KEYS, source);
   const permissions = field('permissions', isRecord, 'a mapping with allow and deny') ?? {};
   const permission = fieldsOf(permissions, ACTIONS, `${source}, under permissions`);

@@ -1,27 +1,31 @@
-import type { JsonObject } from '@reins/core';
+import type { CallRecord, PermissionDecision } from '@reins/core';
 import { count, indent, oneLine, plural, table } from '../display/format.ts';
 import { inert } from '../display/inert.ts';
+
+/** A stored call, with what a rule would have said to it. */
+interface JudgedCall extends Pick<CallRecord, 'name' | 'arguments'> {
+  /** The session that made the call. */
+  sessionId: string;
+  /** The verdict, unless no rule had an opinion. */
+  action?: string;
+  /** The reason for the verdict. */
+  reason?: string;
+}
+
+/** How often one rule would have allowed, asked and denied. */
+interface RuleCounts extends Record<PermissionDecision['action'], number> {
+  /** Whether the rule is only reported, and decides nothing. */
+  shadow: boolean;
+  /** Some calls that it would have denied or asked about. */
+  examples: readonly JudgedCall[];
+}
 
 /** What a policy would have said to stored calls. The result of `backtest` from `@reins/policy` is one. */
 interface BacktestReport {
   /** Each stored call, with the verdict of the binding rules. */
-  calls: readonly { sessionId: string; action?: string }[];
-  /** Each rule's count of verdicts, with some calls that it would have denied or asked about. */
-  byRule: Readonly<
-    Record<
-      string,
-      Record<'allow' | 'ask' | 'deny', number> & {
-        shadow: boolean;
-        examples: readonly {
-          sessionId: string;
-          name: string;
-          arguments: JsonObject;
-          action: string;
-          reason?: string;
-        }[];
-      }
-    >
-  >;
+  calls: readonly JudgedCall[];
+  /** The counts of each rule, by its name. */
+  byRule: Readonly<Record<string, RuleCounts>>;
 }
 
 /** Formats a backtest as a table by rule, with examples, as text that is safe to print. */
@@ -48,7 +52,7 @@ export function formatBacktest({ calls, byRule }: BacktestReport): string {
         ...rules.map(({ name, deny, ask, allow }) => [name, ...[deny, ask, allow].map(count)]),
       ]),
       ...examples,
-      'Nothing was changed. A backtest does not show what the model would have done after a refusal.',
+      'No tool was run. A backtest does not show what the model would have done after a refusal.',
     ].join('\n\n'),
   );
 }

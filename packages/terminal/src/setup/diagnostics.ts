@@ -16,7 +16,14 @@ export interface Diagnostics {
   /** The required model variables that are not set. */
   missing: readonly string[];
   /** Each setting, and where it came from. Secrets must be masked already. */
-  settings: readonly { name: string; value: string; source: string }[];
+  settings: readonly {
+    /** The setting's name. */
+    name: string;
+    /** Its value, as text. */
+    value: string;
+    /** The variable, file or option that set it. */
+    source: string;
+  }[];
   /** The agent's tools, with the policy rules that bind each. */
   tools: Agent['tools'];
   /** The names of the agent's commands. */

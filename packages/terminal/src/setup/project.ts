@@ -2,7 +2,9 @@ import { realpath, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { type AgentOptions, type Authorize, type Command, ConfigError } from '@reins/core';
 
+/** The parts of a project that the terminal adapts. */
 type ProjectParts = Pick<AgentOptions, 'tools' | 'authorize' | 'commands' | 'askUnlessAllowed'> & {
+  /** The built-in tools that the project opts in to. */
   builtins?: boolean | readonly string[];
 };
 
