@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { brotliCompressSync, deflateSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { hasProgram } from '../support/programs.ts';
 import { ANTHROPIC, API_KEY, CHAT, clientAt, endpoint, FORMATS, failureOf, generate, listen } from './endpoint.mjs';
 import { chat, sse, status } from './frames.mjs';
 
@@ -126,11 +127,8 @@ describe('TLS', () => {
   afterAll(() => rmSync(folder, { recursive: true }));
   const request =
     'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -subj /CN=test';
-  const made =
-    spawnSync('openssl', [...request.split(' '), '-addext', 'subjectAltName=IP:127.0.0.1'], { cwd: folder }).status ===
-    0;
-  if (!made && process.env.REINS_FULL_TESTS) throw new Error('The TLS tests need openssl.');
-  if (!made) console.warn('Skipping the TLS tests: openssl was not found.');
+  const args = [...request.split(' '), '-addext', 'subjectAltName=IP:127.0.0.1'];
+  const made = hasProgram('openssl', spawnSync('openssl', args, { cwd: folder }).status === 0);
 
   async function tlsOrigin() {
     const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(folder, name)));

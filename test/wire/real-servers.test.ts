@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { LLMock } from '@copilotkit/aimock';
 import { Agent, tool } from '@reins/core';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { hasProgram } from '../support/programs.ts';
 import {
   ANTHROPIC,
   CHAT,
@@ -57,9 +58,10 @@ describe('aimock', () => {
 });
 
 const llamaServer = process.env.LLAMA_SERVER || 'llama-server';
-const isRequired = process.env.LLAMA_SERVER || process.env.REINS_FULL_TESTS;
-const skipLlama = !isRequired && Boolean(spawnSync(llamaServer, ['--version']).error);
-if (skipLlama) console.warn('Skipping the llama.cpp tests: put llama-server on PATH, or its path in LLAMA_SERVER.');
+const hasLlama = hasProgram(
+  'llama-server (on PATH, or named by LLAMA_SERVER)',
+  process.env.LLAMA_SERVER || !spawnSync(llamaServer, ['--version']).error,
+);
 
 async function freePort() {
   const probe = createServer().listen(0, '127.0.0.1');
@@ -69,7 +71,7 @@ async function freePort() {
   return port;
 }
 
-describe.skipIf(skipLlama)('llama.cpp', () => {
+describe.runIf(hasLlama)('llama.cpp', () => {
   let origin;
   beforeAll(async () => {
     const cwd = mkdtempSync(join(tmpdir(), 'reins-llama-'));

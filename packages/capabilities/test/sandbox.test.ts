@@ -5,13 +5,15 @@ import { createSandboxPolicy, loadSandboxPolicy } from '@reins/capabilities';
 import { ConfigError } from '@reins/core';
 import { createPermissionEngine } from '@reins/permissions';
 import { describe, expect, test } from 'vitest';
+import { hasProgram } from '../../../test/support/programs.ts';
 import { seatbeltArguments } from '../src/sandbox/seatbelt.ts';
 import { folderWith, textAt } from './folders.ts';
 import { agentIn, failure, serve } from './harness.ts';
 
-const hasBubblewrap =
-  Boolean(process.env.REINS_FULL_TESTS) ||
-  spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).status === 0;
+const hasBubblewrap = hasProgram(
+  'bubblewrap',
+  spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).status === 0,
+);
 // The sandbox has a /tmp of its own, so folders there would be out of reach whatever the policy said.
 const PARENT = realpathSync(join(import.meta.dirname, '../node_modules'));
 const OUTSIDE_TMP = PARENT.startsWith('/tmp/') ? '/var/tmp' : PARENT;

@@ -3,6 +3,7 @@ import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
+import { hasProgram } from '../../../test/support/programs.ts';
 import { folderWith, textAt } from './folders.ts';
 import { agentIn, failure, serve } from './harness.ts';
 
@@ -42,7 +43,7 @@ test.each([
   expect([tunnels, seen]).toEqual([Array(count).fill(`127.0.0.1:${port}`), ['a.test/']]);
 });
 
-test.skipIf(!process.env.REINS_FULL_TESTS && spawnSync('openssl', ['version']).status !== 0).each([
+test.runIf(hasProgram('openssl', spawnSync('openssl', ['version']).status === 0)).each([
   ['directly', '*', 0],
   ['through a proxy', '', 2],
 ])('a certificate is checked against the name, %s (skipped without openssl)', async (_name, exempt, count) => {

@@ -3,9 +3,10 @@ import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FULL_TESTS, hasProgram } from '../../../test/support/programs.ts';
 import { commandRule, folderWith, judge, lines } from './support.ts';
 
-const RUNS = process.env.REINS_FULL_TESTS ? 3000 : 400;
+const RUNS = FULL_TESTS ? 3000 : 400;
 const root = folderWith({ 'bin/marker': '#!/bin/sh\n[ "$1" = go ] && : > "$MARK"\n' });
 const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
@@ -135,7 +136,10 @@ test('any text gets a decision, and never an error', async () => {
   });
 });
 
-const HAS_TOOLS = spawnSync('bash', ['-c', 'type flock setsid stdbuf timeout']).status === 0;
+const HAS_TOOLS = hasProgram(
+  'flock, setsid, stdbuf or timeout',
+  spawnSync('bash', ['-c', 'type flock setsid stdbuf timeout']).status === 0,
+);
 
 // Keeps the templates honest. The marker only makes an empty file in the scratch folder.
 test.skipIf(!HAS_TOOLS)(
