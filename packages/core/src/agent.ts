@@ -268,9 +268,9 @@ export class Agent<Context = Untyped> {
 
   /** Replaces the conversation with a summary. Usage rises to the summary's, and never falls. */
   restore(saved: { summary: string; usage?: Usage; untrusted?: readonly string[] }): Promise<void> {
-    return this.#runner.maintain({}, (turn) =>
+    return this.#runner.maintain({}, async (turn) =>
       resetConversation(turn, {
-        lead: `${SUMMARY_HEADING}\n${saved.summary}`,
+        lead: `${SUMMARY_HEADING}\n${await turn.wait(filterInput(this.#runtime, saved.summary))}`,
         usage: saved.usage && usageBeyond(saved.usage, this.usage),
         untrusted: union(this.untrusted, saved.untrusted),
       }),

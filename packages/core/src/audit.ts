@@ -102,6 +102,8 @@ export interface StoredCall extends NamedCall {
   untrusted: readonly string[];
   /** Whether the journal shows that it is a write. */
   sideEffect?: boolean;
+  /** For another attempt at an idempotent write: the id of the first one. */
+  writeId?: string;
   /** Whether it never reached the rules, because its tool is unknown or its arguments do not fit. */
   invalid?: boolean;
   /** The id of the write that it undoes. */

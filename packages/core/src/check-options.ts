@@ -83,13 +83,14 @@ function checkLimits(limits: Limits): void {
   }
 }
 
-function checkNames(option: string, items: readonly { name: string }[]): void {
+function checkNames(option: string, items: readonly { name: string; repeatable?: boolean }[]): void {
   if (!Array.isArray(items)) throw new ConfigError(`${option} must be a list.`);
-  const seen = new Set<string>();
+  const seen = new Map<string, { repeatable?: boolean }>();
   for (const item of items) {
-    if (!item || seen.has(item.name)) {
-      throw new ConfigError(item ? `Two ${option} are named ${item.name}.` : `${option} has an empty entry.`);
-    }
-    seen.add(item.name);
+    if (!item) throw new ConfigError(`${option} has an empty entry.`);
+    const namesake = seen.get(item.name);
+    if (namesake && !(option === 'extensions' && namesake.repeatable && item.repeatable))
+      throw new ConfigError(`Two ${option} are named ${item.name}.`);
+    seen.set(item.name, item);
   }
 }

@@ -1,4 +1,5 @@
 import { ReinsError } from './errors.ts';
+import type { JsonObject } from './json.ts';
 import type { ContentPart } from './messages.ts';
 import type { TextOrigin } from './ports/extension.ts';
 import type { Runtime } from './runtime.ts';
@@ -26,6 +27,11 @@ export async function filterText(runtime: Runtime, text: string, origin: TextOri
 
 export function filterInput(runtime: Runtime, text: string): Promise<string> {
   return filterText(runtime, text, { source: 'input' });
+}
+
+/** Arguments from the host or an approver, as the model may read them. The call itself keeps the real ones. */
+export function quoteArguments(runtime: Runtime, args: JsonObject): Promise<string> {
+  return filterInput(runtime, JSON.stringify(args)).catch(() => '[withheld]');
 }
 
 export function filterContent(runtime: Runtime, content: ContentPart[], origin: TextOrigin): Promise<ContentPart[]> {

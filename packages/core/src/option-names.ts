@@ -123,6 +123,7 @@ export const TRANSPORT = membersOf<Transport>(
 export const EXTENSION = membersOf<Extension>(
   {
     name: 'data',
+    repeatable: 'data',
     inherit: 'data',
     tools: 'data',
     commands: 'data',

@@ -33,7 +33,7 @@ export interface Lingering {
 /** Starts sub-agents. They run the loop, which nothing that the loop uses may import, so the agent hands this down. */
 export interface Spawner {
   spawnChild(runtime: Runtime, role: ChildRole, signal: AbortSignal, context: Json | undefined): Promise<RunResult>;
-  spawnBackground(runtime: Runtime, options: BackgroundOptions): Promise<RunResult>;
+  spawnBackground(runtime: Runtime, options: BackgroundOptions, parentScope: string | undefined): Promise<RunResult>;
 }
 
 const NONE: readonly never[] = [];

@@ -99,7 +99,7 @@ export class SessionHandle implements ExtensionSession {
   }
 
   spawnBackground(options: BackgroundOptions) {
-    return this.#runtime.spawner.spawnBackground(this.#runtime, options);
+    return this.#runtime.spawner.spawnBackground(this.#runtime, options, this.#scope);
   }
 
   #toEarlierCall({

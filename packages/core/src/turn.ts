@@ -25,6 +25,8 @@ export interface ChildRole {
   /** A background child has none. */
   parent?: Turn;
   canSuspend: boolean;
+  /** The marks of the conversation that wrote its task. */
+  untrusted: readonly string[];
 }
 
 const PRIVATE_TO_A_CHILD = ['turn_begin', 'turn_end', 'text_delta', 'thinking_delta'];

@@ -1,6 +1,6 @@
 import { inMemorySessionStore, readActivity, readAudit, ToolError } from '@reins/core';
-import { expect, test } from 'vitest';
-import { call, calling, session, spy } from './support.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { call, calling, session, setUp, spy } from './support.ts';
 
 const sent = (llmClient) => JSON.stringify(llmClient.requests.at(-1).messages);
 const as = (user) => ({ context: { user } });
@@ -147,4 +147,40 @@ test('the facts that an extension hears are those that a reader finds, from any 
       seq,
     });
   expect((await readAudit(store, 's')).map(({ outcome }) => outcome)).toEqual(['ok', 'skipped', 'ok']);
+});
+
+test('an undo runs once even if its tool is not marked as a write', async () => {
+  const book = spy('book', { sideEffect: true, undo: () => call('unbook') });
+  const unbook = spy('unbook');
+  const { agent } = setUp([], { tools: [book, unbook], authorize: () => true });
+  await agent.callTool('book');
+  const [{ id }] = await agent.audit();
+  expect([(await agent.undo(id)).status, (await agent.undo(id)).reason]).toEqual(['completed', 'already_undone']);
+  expect(unbook.runs).toHaveLength(1);
+});
+
+test('an undo whose arguments do not fit is in the audit as an undo', async () => {
+  const book = spy('book', { sideEffect: true, undo: () => call('unbook') });
+  const unbook = spy('unbook', { sideEffect: true, parameters: { type: 'object', required: ['id'] } });
+  const { agent } = setUp([], { tools: [book, unbook], authorize: () => true });
+  await agent.callTool('book');
+  const [{ id }] = await agent.audit();
+  await agent.undo(id);
+  expect((await agent.audit())[1]).toMatchObject({ outcome: 'error', undoOf: id });
+});
+
+test('a read that was approved in time and ends after the deadline is not reported as expired', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const slow = spy('slow', { needsApproval: true, execute: () => void vi.setSystemTime(Date.now() + 120_000) });
+  const types = [];
+  const extensions = [{ name: 'trail', onActivity: (facts) => types.push(...facts.map(({ type }) => type)) }];
+  const options = {
+    tools: [slow],
+    extensions,
+    limits: { approvalTtlMs: 60_000 },
+    transport: { confirmTool: () => true },
+  };
+  await setUp([], options).agent.callTool('slow');
+  expect(types).toEqual(['approval.requested', 'approval.answered']);
 });

@@ -66,6 +66,8 @@ export interface BacktestQuery extends SessionQuery {
 interface Judged {
   call: Pick<BacktestCall, 'sessionId' | 'callId' | 'name' | 'arguments'>;
   at: number;
+  /** The attempts at an idempotent write share one. */
+  writeId: string;
   mayHaveHappened: boolean;
   decisions: RuleDecision[];
   charges: Charge[];
@@ -98,7 +100,7 @@ export async function backtest(
     const stored = await readCalls(sessionStore, sessionId, { untrustedTools });
     const successes = successesByTool(stored);
     for (const call of stored.filter(({ invalid }) => !invalid)) {
-      const { callId, name, at, outcome } = call;
+      const { callId, name, at, outcome, writeId = callId } = call;
       const { deciding, limits } = rulesOf(name);
       const ruleCall = asOfThen(call, successes);
       const verdicts = await askRules(deciding, ruleCall, explain);
@@ -106,6 +108,7 @@ export async function backtest(
       judged.push({
         call: { sessionId, callId, name, arguments: call.arguments },
         at,
+        writeId,
         mayHaveHappened: outcome === 'ok' || outcome === 'unknown',
         decisions: [...verdicts, ...denials],
         charges,
@@ -127,8 +130,9 @@ function rulesIn(policies: readonly Policy[]): Rule[] {
 
 function successesByTool(stored: readonly StoredCall[]): Map<string, EarlierCall[]> {
   const byTool = new Map<string, EarlierCall[]>();
-  for (const { name, callId, arguments: args, outcome, result = null, resultUntrusted, at, endedSeq } of stored) {
-    if (outcome !== 'ok' || endedSeq === undefined) continue;
+  for (const { name, callId, arguments: args, outcome, result, resultUntrusted, at, endedSeq } of stored) {
+    // An attempt that another one settled has no result of its own, and is no second effect.
+    if (outcome !== 'ok' || result === undefined || endedSeq === undefined) continue;
     if (!byTool.has(name)) byTool.set(name, []);
     byTool.get(name)?.push({ callId, args, result, untrusted: resultUntrusted, at, seq: endedSeq });
   }
@@ -144,8 +148,8 @@ function asOfThen(call: StoredCall, successes: Map<string, EarlierCall[]>): Rule
 
 async function applyLimits(judged: readonly Judged[]): Promise<void> {
   const store = inMemoryLimitStore();
-  for (const [index, { at, charges, decisions, mayHaveHappened }] of judged.entries()) {
-    const query = { holder: String(index), now: at };
+  for (const { call, at, writeId, charges, decisions, mayHaveHappened } of judged) {
+    const query = { holder: JSON.stringify([call.sessionId, writeId]), now: at };
     decisions.push(...(await checkCharges(store, charges, query, explain)));
     const isDenied = decisions.some(({ action, shadow }) => action === 'deny' && !shadow);
     if (mayHaveHappened && !isDenied) await reserveCharges(store, charges, query, () => true, explain);

@@ -21,11 +21,9 @@ export interface PolicyOptions {
   store?: LimitStore;
   /** Gives the time in epoch milliseconds. The default is the system clock. */
   now?: () => number;
-  /** The extension's name, which must differ if one agent has several policies. The default is `policy`. */
-  name?: string;
 }
 
-/** A set of rules, as an extension. Any number of agents can share one. */
+/** A set of rules, as an extension. Any number of agents can share one, and an agent can have several. */
 export interface Policy extends Extension {
   /** Its rules and limits. */
   readonly rules: readonly Rule[];
@@ -54,13 +52,22 @@ export function isPolicy(extension: unknown): extension is Policy {
  */
 export function createPolicy(options: PolicyOptions): Policy {
   checkOptions(options);
-  const { now = () => Date.now(), name = 'policy' } = options;
+  const { now = () => Date.now() } = options;
   const rules = Object.freeze([...options.rules]);
   // Only a limit uses the store, and `checkOptions` has refused a limit without one.
   const store = options.store as LimitStore;
   const rulesOf = indexByTool(rules);
   const warned = new Set<string>();
-  const holderOf = (writeId: string) => JSON.stringify([name, writeId]);
+
+  /** A reservation replaces its holder's earlier one, so two policies of one agent must not share a holder. */
+  function holderOf(toolName: string, writeId: string): string {
+    return JSON.stringify([
+      rulesOf(toolName)
+        .limits.map(({ name }) => name)
+        .sort(),
+      writeId,
+    ]);
+  }
 
   function describe(call: GatedCall, session: ExtensionSession) {
     const time = now();
@@ -78,7 +85,7 @@ export function createPolicy(options: PolicyOptions): Policy {
       session.logger.error(summary, { error });
       return summary;
     };
-    return { ruleCall, explain, query: { holder: holderOf(call.writeId ?? call.callId), now: time } };
+    return { ruleCall, explain, query: { holder: holderOf(call.name, call.writeId ?? call.callId), now: time } };
   }
 
   async function reserve(
@@ -97,7 +104,8 @@ export function createPolicy(options: PolicyOptions): Policy {
   }
 
   const policy: Policy = {
-    name,
+    name: 'policy',
+    repeatable: true,
     rules,
     rulesFor: (toolName) =>
       rules.filter((rule) => appliesTo(rule, toolName)).map(({ name, shadow }) => ({ name, shadow })),
@@ -135,7 +143,7 @@ export function createPolicy(options: PolicyOptions): Policy {
     },
 
     async release({ name: toolName, writeId }) {
-      if (rulesOf(toolName).limits.length > 0) await store.release(holderOf(writeId));
+      if (rulesOf(toolName).limits.length > 0) await store.release(holderOf(toolName, writeId));
     },
   };
   return Object.assign(policy, { [POLICY]: true });
@@ -158,7 +166,7 @@ export function indexByTool(rules: readonly Rule[]): (toolName: string) => {
 }
 
 function checkOptions(options: PolicyOptions): void {
-  checkOptionNames('createPolicy', options, ['rules', 'store', 'now', 'name']);
+  checkOptionNames('createPolicy', options, ['rules', 'store', 'now']);
   const { rules, store, now } = options;
   if (!Array.isArray(rules)) throw new ConfigError('createPolicy needs a list of rules.');
   if (now !== undefined && typeof now !== 'function') throw new ConfigError('createPolicy: now must be a function.');

@@ -1,4 +1,15 @@
-import { ConfigError, checkOptionNames, type Schema, type Tool, ToolError, textOf, toContent, tool } from '@reins/core';
+import {
+  ConfigError,
+  checkOptionNames,
+  type ExtensionSession,
+  errorMessage,
+  type Schema,
+  type Tool,
+  ToolError,
+  textOf,
+  toContent,
+  tool,
+} from '@reins/core';
 import { checkClosedSchema } from './closed-schema.ts';
 
 /** The options of `quarantine`. */
@@ -45,9 +56,15 @@ export function quarantine<Args, Context>(read: Tool<Args, Context>, options: Qu
         return await context.extract({ instructions, text: textOf(toContent(result)), output });
       } catch (error) {
         // An error can quote the text, so neither its message nor its kind reaches the conversation.
-        if (!context.signal.aborted) context.session.logger.warn(`The quarantined tool ${name} failed.`, { error });
+        if (!context.signal.aborted) await logFailure(name, error, context.session);
         throw new ToolError('The text could not be read.');
       }
     },
   });
+}
+
+/** A log is a file too, so the error passes the filters first. */
+async function logFailure(name: string, failure: unknown, session: ExtensionSession): Promise<void> {
+  const error = await session.filterText(errorMessage(failure), { name }).catch(errorMessage);
+  session.logger.warn(`The quarantined tool ${name} failed.`, { error });
 }

@@ -13,7 +13,11 @@ export function scrub(...patterns: readonly (RegExp | TextFinder)[]): Extension 
   const finders = patterns.map(toFinder);
   const clean = (text: string) => replaceFinds(text, finders);
   // The pass over the whole text is for a pattern that spans a key and its value.
-  return { name: 'scrub', filterText: (text) => clean(isJson(text) ? cleanValues(text, clean) : text) };
+  return {
+    name: 'scrub',
+    repeatable: true,
+    filterText: (text) => clean(isJson(text) ? cleanValues(text, clean) : text),
+  };
 }
 
 function toFinder(pattern: RegExp | TextFinder): TextFinder {

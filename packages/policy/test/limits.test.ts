@@ -91,7 +91,7 @@ test('the loser of a race for one limit takes nothing from another', async () =>
 test('two policies on one store keep their own reservations', async () => {
   const store = inMemoryLimitStore();
   const count = limit('count', 'refund', { max: 9, windowMs: DAY });
-  const { refund, paid } = desk([policyOf([daily(10)], { store }), policyOf([count], { store, name: 'second' })]);
+  const { refund, paid } = desk([policyOf([daily(10)], { store }), policyOf([count], { store })]);
   for (const amount of [6, 6, 4]) await refund(amount);
   expect(paid).toEqual([6, 4]);
 });

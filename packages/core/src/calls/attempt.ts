@@ -5,7 +5,7 @@ import type { ToolResult } from '../ports/extension.ts';
 import { type ToolContext, toContent } from '../tool.ts';
 import type { Turn } from '../turn.ts';
 import { linkAbort, timedOut, withinGrace } from '../waiting.ts';
-import { type Doings, toolContextFor } from './tool-context.ts';
+import { type AttemptState, toolContextFor } from './tool-context.ts';
 
 /** The tool returned, or threw a `ToolError`. */
 export interface Known extends ToolResult {
@@ -26,20 +26,20 @@ export async function attempt(turn: Turn, admitted: Admitted, idempotencyKey: st
   const { timeoutMs } = admitted.tool.tool;
   const limit = timeoutMs ? linkAbort(turn.signal, timeoutMs) : undefined;
   const signal = limit?.signal ?? turn.signal;
-  const doings: Doings = { children: [] };
-  const running = invoke(admitted, toolContextFor(turn, admitted, { signal, idempotencyKey }, doings), doings);
+  const state: AttemptState = { children: [] };
+  const running = invoke(admitted, toolContextFor(turn, admitted, { signal, idempotencyKey }, state), state);
   const outcome = await withinGrace(running, signal, turn.runtime.cleanupMs, (): Unfinished => {
     return { kind: 'unfinished', why: whyAborted(signal), late: running };
   });
   limit?.unlink();
-  doings.hasEnded = true;
+  state.hasEnded = true;
 
   // No child outlives the call that spawned it.
-  doings.childrenAbort?.abort(new Error('The call that spawned it has ended.'));
-  doings.childrenAbort?.unlink();
-  const results = doings.children.length ? await Promise.all(doings.children) : [];
-  const isDeferred = doings.questions?.deferred && !signal.aborted;
-  if (isDeferred) await doings.questions?.record();
+  state.childrenAbort?.abort(new Error('The call that spawned it has ended.'));
+  state.childrenAbort?.unlink();
+  const results = state.children.length ? await Promise.all(state.children) : [];
+  const isDeferred = state.questions?.deferred && !signal.aborted;
+  if (isDeferred) await state.questions?.record();
   return isDeferred || results.some(({ status }) => status === 'suspended') ? { kind: 'suspended' } : outcome;
 }
 
@@ -55,7 +55,11 @@ export function knownResult(value: unknown): Known {
   }
 }
 
-async function invoke({ tool, args }: Admitted, context: ToolContext, doings: Doings): Promise<Known | Unfinished> {
+async function invoke(
+  { tool, args }: Admitted,
+  context: ToolContext,
+  state: AttemptState,
+): Promise<Known | Unfinished> {
   let outcome: Known | Unfinished;
   try {
     outcome = knownResult(await tool.tool.execute(args.value, context));
@@ -64,7 +68,7 @@ async function invoke({ tool, args }: Admitted, context: ToolContext, doings: Do
       ? { kind: 'known', content: textContent(`Error: ${errorMessage(error)}`), isError: true }
       : { kind: 'unfinished', why: context.signal.aborted ? whyAborted(context.signal) : errorMessage(error) };
   }
-  outcome.untrusted = doings.untrusted;
+  outcome.untrusted = state.untrusted;
   return outcome;
 }
 

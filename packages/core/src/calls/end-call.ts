@@ -7,6 +7,7 @@ import { quoteCall, unknownWritesNote } from '../session/notes.ts';
 import { ownText } from '../session/results.ts';
 import { HOST_SCOPE } from '../session/scopes.ts';
 import type { Turn } from '../turn.ts';
+import { untrustedIn } from '../untrusted.ts';
 
 const NO_MARKS: readonly string[] = [];
 
@@ -60,7 +61,10 @@ function entriesOf(turn: Turn, end: CallEnd): EntryBody[] {
   const message = { role: 'tool', callId, name, content, isError: outcome !== 'ok' } as const;
   const finished: EntryBody = { type: 'call_finished', scope, message, outcome, untrusted, ...facts };
   const news = scope && newsOf(turn, scope, end);
-  return news ? [finished, { type: 'message', scope: undefined, message: syntheticMessage(news) }] : [finished];
+  if (!news) return [finished];
+  // The news quotes arguments, which a sub-agent may have copied from whatever it has read.
+  const marks = untrustedIn(turn.runtime, scope);
+  return [finished, { type: 'message', scope: undefined, message: syntheticMessage(news), untrusted: marks }];
 }
 
 /** The model was told that the write is unknown, so it gets its outcome as news. */
@@ -80,7 +84,8 @@ function newsOf({ runtime }: Turn, scope: string, end: CallEnd): string | undefi
   if (scope !== HOST_SCOPE) return undefined;
   const { turn, messages = [] } = runtime.journal.state.children[HOST_SCOPE] ?? {};
   const [asked] = messages.flatMap(callsOf);
-  const call = quoteCall({ name: end.name, arguments: write?.arguments ?? end.arguments ?? asked?.arguments ?? {} });
+  const args = end.arguments ?? asked?.arguments ?? {};
+  const call = quoteCall(write ?? { name: end.name, arguments: args, quoted: turn?.quoted });
   const purpose = turn?.undoOf ? ', to undo an earlier write' : '';
   return `[The application itself called ${call}${purpose}. Its outcome: ${outcome}. ${textOf(end.content)}]`;
 }

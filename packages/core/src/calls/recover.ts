@@ -2,6 +2,7 @@ import type { CompiledTool } from '../compiled-tool.ts';
 import { type Admitted, clearToStart } from '../gate/admit.ts';
 import { reviveArguments } from '../gate/arguments.ts';
 import { judge } from '../gate/judge.ts';
+import { reserve } from '../gate/reservations.ts';
 import { allowedBy, combine } from '../gate/verdict.ts';
 import { textContent } from '../messages.ts';
 import type { Write } from '../session/entries.ts';
@@ -104,6 +105,8 @@ async function repeat(turn: Turn, tool: CompiledTool, write: Write): Promise<Kno
       allowedBy: now.action === 'allow' ? allowedBy(now) : 'approval',
     };
     if (now.action === 'deny' || (await clearToStart(turn, admitted))) return undefined;
+    // This may be the attempt that lands, long after the first one's claims have run out.
+    await reserve(turn, { ...call, approvedRules: [], hasHappened: true });
   } catch (error) {
     if (turn.signal.aborted) return undefined;
     throw error;

@@ -48,6 +48,7 @@ export async function review(
 
   const filtered = hasFilters(runtime) ? await filter(turn, name, given.content) : given.content;
   let revised: ToolResult = { content: filtered ?? textContent(WITHHELD), isError: given.isError };
+  let whole = revised.content;
   for (const extension of runtime.extensions) {
     if (!extension.afterExecute) continue;
     try {
@@ -55,19 +56,22 @@ export async function review(
       const replacement = await turn.waitWithGrace(extension.afterExecute(call, shown, turn.session));
       if (!replacement?.content) continue;
       revised = { content: checkedContent(replacement.content), isError: replacement.isError };
+      if (!replacement.isShortened) whole = revised.content;
       untrusted = union(untrusted, replacement.untrusted);
     } catch (error) {
       // The hook may be there to take something out, and a cancel must not let that through.
-      if (turn.signal.aborted) revised = { ...revised, content: textContent(WITHHELD) };
-      else runtime.reportPrivateFailure(extension.name, error);
+      if (turn.signal.aborted) {
+        whole = textContent(WITHHELD);
+        revised = { ...revised, content: whole };
+      } else runtime.reportPrivateFailure(extension.name, error);
     }
   }
 
   const content = capped(revised.content);
   const reviewed: Reviewed = { callId, name, outcome: revised.isError ? 'error' : 'ok', content, untrusted, filtered };
   if (Boolean(revised.isError) !== given.isError) reviewed.actual = given.isError ? 'error' : 'ok';
-  const whole = content === revised.content ? undefined : textOf(revised.content);
-  if (whole && whole.length <= LONGEST_KEPT_RESULT && /^[[{]/.test(whole)) reviewed.result = whole;
+  const uncut = content === whole ? undefined : textOf(whole);
+  if (uncut && uncut.length <= LONGEST_KEPT_RESULT && /^\s*[[{]/.test(uncut)) reviewed.result = uncut;
   return reviewed;
 }
 

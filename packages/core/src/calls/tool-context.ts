@@ -11,10 +11,11 @@ import { scopeOfCall } from '../session/scopes.ts';
 import type { ToolContext } from '../tool.ts';
 import { currentTools } from '../toolset.ts';
 import type { Turn } from '../turn.ts';
+import { untrustedIn } from '../untrusted.ts';
 import { type LinkedAbort, linkAbort, untilAborted } from '../waiting.ts';
 
 /** What a tool has done through its context, in one attempt. */
-export interface Doings {
+export interface AttemptState {
   children: Promise<RunResult>[];
   childrenAbort?: LinkedAbort;
   questions?: Questions;
@@ -26,7 +27,7 @@ export function toolContextFor(
   turn: Turn,
   { call, allowedBy }: Admitted,
   { signal, idempotencyKey }: Pick<ToolContext, 'signal' | 'idempotencyKey'>,
-  doings: Doings,
+  state: AttemptState,
 ): ToolContext {
   const { runtime } = turn;
   const { callId, name, context } = call;
@@ -34,7 +35,7 @@ export function toolContextFor(
     if (!turn.isEnding) turn.emit({ type: 'tool_output', callId, name, text });
   };
   const refuseIfEnded = (action: string) => {
-    if (doings.hasEnded) throw new ConfigError(`The call to ${name} has ended, so it can ${action}.`);
+    if (state.hasEnded) throw new ConfigError(`The call to ${name} has ended, so it can ${action}.`);
   };
   return {
     ...turn.scopeOf(callId),
@@ -43,13 +44,13 @@ export function toolContextFor(
     idempotencyKey,
     allowedBy,
     session: turn.session,
-    output: hasFilters(runtime) ? filteredLines(runtime, name, (text) => doings.hasEnded || show(text)) : show,
+    output: hasFilters(runtime) ? filteredLines(runtime, name, (text) => state.hasEnded || show(text)) : show,
     askUser(question) {
-      doings.questions ??= new Questions(turn, call);
-      return doings.questions.ask(question, signal);
+      state.questions ??= new Questions(turn, call);
+      return state.questions.ask(question, signal);
     },
     markUntrusted(names) {
-      doings.untrusted = union(doings.untrusted, names);
+      state.untrusted = union(state.untrusted, names);
     },
     async extract(request) {
       refuseIfEnded('call the model no more');
@@ -64,11 +65,12 @@ export function toolContextFor(
     },
     async spawn(spec) {
       refuseIfEnded('spawn no child');
-      doings.childrenAbort ??= linkAbort(signal);
-      const scope = `${scopeOfCall(turn.scope, callId)}${doings.children.length}/`;
-      const role = { spec, scope, callId, parent: turn, canSuspend: turn.canSuspend && !call.sideEffect };
-      const run = runtime.spawner.spawnChild(runtime, role, doings.childrenAbort.signal, context);
-      doings.children.push(run);
+      state.childrenAbort ??= linkAbort(signal);
+      const scope = `${scopeOfCall(turn.scope, callId)}${state.children.length}/`;
+      const canSuspend = turn.canSuspend && !call.sideEffect;
+      const role = { spec, scope, callId, parent: turn, canSuspend, untrusted: untrustedIn(runtime, turn.scope) };
+      const run = runtime.spawner.spawnChild(runtime, role, state.childrenAbort.signal, context);
+      state.children.push(run);
       return run;
     },
   };

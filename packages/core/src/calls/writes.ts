@@ -34,6 +34,7 @@ function toWrite(turn: Turn, admitted: Admitted): Write {
     context,
     arguments: json,
     input: input === json ? undefined : input,
+    quoted: admitted.quoted,
     key: earlierUnknownWrite(turn, name, json)?.key ?? callId,
     writeId: writeId === callId ? undefined : writeId,
     scope: turn.scope,

@@ -1,11 +1,13 @@
 import type { NamedCall } from '../audit.ts';
 import type { CompiledTool } from '../compiled-tool.ts';
 import { errorMessage } from '../errors.ts';
+import { hasFilters, quoteArguments } from '../filters.ts';
 import { isRecord, type JsonObject } from '../json.ts';
 import type { ToolCallPart } from '../messages.ts';
 import type { GatedCall, JudgedCall } from '../ports/permission-engine.ts';
 import type { Approval, Grounds } from '../session/entries.ts';
 import { REMARK_START } from '../session/results.ts';
+import { HOST_SCOPE } from '../session/scopes.ts';
 import { findApproval, groundsOf, hasExpired } from '../session/waits.ts';
 import type { ToolContext } from '../tool.ts';
 import type { Toolset } from '../toolset.ts';
@@ -25,6 +27,8 @@ export interface Admitted extends Candidate {
   call: JudgedCall;
   allowedBy: ToolContext['allowedBy'];
   approval?: Approval;
+  /** The arguments as the model may read them, if it did not write them and the agent filters text. */
+  quoted?: string;
 }
 
 export interface Refused extends NamedCall {
@@ -47,12 +51,15 @@ export async function admit(turn: Turn, part: ToolCallPart, tools: Toolset, star
   const tool = tools.byName.get(part.name);
   if (!tool) {
     const offered = tools.specs.map(({ name }) => name).join(', ');
-    return invalid(part, undefined, `Unknown tool "${part.name}". The tools are: ${offered || '(none)'}.`);
+    return invalid(turn, part, undefined, `Unknown tool "${part.name}". The tools are: ${offered || '(none)'}.`);
   }
   for (let objections: Vote[] = []; ; ) {
     const admission = await pass(turn, tool, part, objections);
-    if (admission.kind !== 'admitted' || !startsNow || !tool.sideEffect) return admission;
-    const { call, approval } = admission;
+    if (admission.kind !== 'admitted' || !startsNow) return admission;
+    const { call, approval, args } = admission;
+    if ((turn.scope === HOST_SCOPE || approval?.originalArguments) && hasFilters(turn.runtime))
+      admission.quoted = await turn.wait(quoteArguments(turn.runtime, args.json));
+    if (!tool.sideEffect) return admission;
     objections = await reserve(turn, { ...call, approvedRules: approval?.asks?.length ? (approval.rules ?? []) : [] });
     const verdict = objections.length ? combine(objections, call) : undefined;
     if (!verdict || (verdict.action === 'ask' && approval && isEnough(approval, verdict))) return admission;
@@ -66,7 +73,7 @@ async function pass(turn: Turn, tool: CompiledTool, part: ToolCallPart, objectio
 
   const args = part.invalidArguments ?? (await turn.wait(validateArguments(tool, part.arguments)));
   if (typeof args === 'string')
-    return invalid(part, tool, `Invalid arguments for ${part.name}: ${args}. It was not run.`);
+    return invalid(turn, part, tool, `Invalid arguments for ${part.name}: ${args}. It was not run.`);
   const call = describeCall(turn, tool, part.id, args.json);
   const verdict = await judge(turn, call, objections);
   if (verdict.action === 'deny') return deny(turn, call, verdict);
@@ -152,16 +159,17 @@ export function groundsOfAdmission({ call, verdict, approval }: Admitted): Groun
 }
 
 /** What the approvers changed or said, for the model to read ahead of the result. */
-export function remarkOf({ approval, args }: Admitted): string | undefined {
+export function remarkOf({ approval, args, quoted }: Admitted): string | undefined {
   const notes = approval?.answers?.map(({ note }) => (note ? ` ${note}` : '')).join('');
   const change = approval?.originalArguments
-    ? ` The approver edited the arguments, and it ran with: ${JSON.stringify(args.json)}.`
+    ? ` The approver edited the arguments, and it ran with: ${quoted ?? JSON.stringify(args.json)}.`
     : '';
   return change || notes ? `${REMARK_START}${change}${notes}]` : undefined;
 }
 
-function invalid({ name, arguments: args }: ToolCallPart, tool: CompiledTool | undefined, reason: string): Refused {
-  const grounds = tool?.sideEffect ? { at: Date.now(), reason } : undefined;
+function invalid(turn: Turn, part: ToolCallPart, tool: CompiledTool | undefined, reason: string): Refused {
+  const { name, arguments: args } = part;
+  const grounds = tool?.sideEffect ? { at: Date.now(), reason, undoOf: turn.conversation.turn?.undoOf } : undefined;
   return { kind: 'refused', outcome: 'error', name, arguments: args, reason, grounds };
 }
 

@@ -59,11 +59,13 @@ export async function judge(turn: Turn, call: JudgedCall, objections: readonly V
 function defaultVote({ runtime }: Turn, { name, sideEffect, needsApproval }: JudgedCall, votes: Vote[]): Vote[] {
   const binding = votes.filter(({ shadow }) => !shadow);
   const hasRule = binding.some(({ from }) => from === 'authorize' || from === 'extension');
-  if (runtime.options.askUnlessAllowed && sideEffect && !hasRule)
-    return [{ action: 'ask', from: 'gate', source: 'no_rule', reason: `No rule allows ${name} without approval.` }];
+  if (runtime.options.askUnlessAllowed && sideEffect && !hasRule) {
+    const reason = `No rule allows ${name} without approval.`;
+    return [{ action: 'ask', from: 'gate', source: 'no_rule', reason, isDefault: true }];
+  }
   if (binding.length) return [];
   const reason = `${name} needs ${needsApproval ? '' : 'no '}approval.`;
-  return [{ action: needsApproval ? 'ask' : 'allow', from: 'tool', source: 'tool', reason }];
+  return [{ action: needsApproval ? 'ask' : 'allow', from: 'tool', source: 'tool', reason, isDefault: true }];
 }
 
 async function askEngine(turn: Turn, call: JudgedCall): Promise<Vote[]> {

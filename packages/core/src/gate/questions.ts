@@ -1,5 +1,5 @@
 import { ReinsError } from '../errors.ts';
-import { filterInput } from '../filters.ts';
+import { filterInput, filterText, hasFilters } from '../filters.ts';
 import { copyJson, isRecord } from '../json.ts';
 import type { GatedCall } from '../ports/permission-engine.ts';
 import { defaultTransport, type Question } from '../ports/transport.ts';
@@ -24,8 +24,9 @@ export class Questions {
     this.#answers = known ? [...known.earlierAnswers, known.answer ?? expired] : [];
   }
 
-  async ask(question: Question, signal: AbortSignal): Promise<string> {
+  async ask(given: Question, signal: AbortSignal): Promise<string> {
     const place = this.#asked++;
+    const question = hasFilters(this.#turn.runtime) ? await untilAborted(this.#filtered(given), signal) : given;
     const answer = this.#answers[place] ?? (this.deferred ? undefined : await this.#put(question, signal));
     if (answer === undefined) {
       this.deferred ??= copyJson(question);
@@ -48,6 +49,16 @@ export class Questions {
     const earlierAnswers = this.#answers.slice(0, firstGap < 0 ? undefined : firstGap);
     await turn.commit({ type: 'question_asked', question: { kind: 'question', ...wait, earlierAnswers } });
     turn.emit({ type: 'question_asked', callId, name, question });
+  }
+
+  async #filtered({ question, header, options, ...rest }: Question): Promise<Question> {
+    const filter = (text: string) => filterText(this.#turn.runtime, text, { source: 'result', name: this.#call.name });
+    return {
+      ...rest,
+      question: await filter(question),
+      ...(header && { header: await filter(header) }),
+      ...(options && { options: await Promise.all(options.map(filter)) }),
+    };
   }
 
   async #put(question: Question, signal: AbortSignal): Promise<string | undefined> {

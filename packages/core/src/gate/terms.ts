@@ -72,9 +72,12 @@ function keepingAnswers(approval: Approval, answers: ApprovalAnswer[]): Approval
     : approval;
 }
 
-/** Whether the approvers saw every ask. Version 1 did not record them, and had none from extensions. */
+/**
+ * Whether the approvers saw every rule that asks. Version 1 did not record them, and had none from extensions.
+ * A default asks only for somebody's yes, so it is no news to those who have given one.
+ */
 export function wasShown({ asks }: Approval, { votes }: Verdict): boolean {
-  return votes.every((vote) => (asks ? asks.includes(keyOf(vote)) : vote.from !== 'extension'));
+  return votes.every((vote) => vote.isDefault || (asks ? asks.includes(keyOf(vote)) : vote.from !== 'extension'));
 }
 
 /** Whether the answers that were given are enough for a verdict that asks. */

@@ -10,6 +10,8 @@ export interface Vote extends PermissionDecision {
   from: 'engine' | 'authorize' | 'extension' | 'tool' | 'gate';
   /** Whether a deny's reason was written for the model, which may then put the call right. */
   isCorrectable?: boolean;
+  /** Whether it stands in for rules that had no opinion. */
+  isDefault?: boolean;
 }
 
 /** All the votes on a call, taken together. */
@@ -43,6 +45,7 @@ export function toVote(decision: PermissionDecision, from: Vote['from'], giver: 
     action: STRICTEST_FIRST.includes(action) ? action : 'deny',
     reason: typeof reason === 'string' ? reason : `${rule ?? source} gave no reason.`,
     isCorrectable: from !== 'engine',
+    isDefault: false,
   };
   const isSound =
     isListOf(needs, isNeed) && isListOf(editable, isName) && isDuration(overdueAfterMs) && isDuration(expireAfterMs);

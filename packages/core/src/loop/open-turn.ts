@@ -13,7 +13,6 @@ import type { TurnRecord } from '../session/entries.ts';
 import { HOST_SCOPE, isUnfinished } from '../session/scopes.ts';
 import { isNewlyOverdue } from '../session/waits.ts';
 import type { Turn } from '../turn.ts';
-import { untrustedIn } from '../untrusted.ts';
 import { settlesWithin } from '../waiting.ts';
 import { closeIdleTurn } from './close-turn.ts';
 import { entriesOfHostCall, type HostRequest } from './host-call.ts';
@@ -65,7 +64,7 @@ export async function openTurn(turn: Turn, input: ContentPart[]): Promise<Ending
   const leftOver = openCalls(turn.conversation.messages).map((call) =>
     leftOpen(turn, call, 'its turn was interrupted, or its approval expired.'),
   );
-  const inherited = child && { untrusted: untrustedIn(runtime, child.parent?.scope) };
+  const inherited = child && { untrusted: child.untrusted };
   turn.isOnRecord = true;
   await endCalls(turn, leftOver, {
     after: [

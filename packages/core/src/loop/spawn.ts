@@ -8,6 +8,7 @@ import type { RunResult } from '../result.ts';
 import type { Runtime } from '../runtime.ts';
 import { BACKGROUND_SCOPE } from '../session/scopes.ts';
 import { type ChildRole, Turn } from '../turn.ts';
+import { untrustedIn } from '../untrusted.ts';
 import { linkAbort } from '../waiting.ts';
 import { playTurn } from './play-turn.ts';
 
@@ -39,18 +40,15 @@ export async function spawnChild(
 export function spawnBackground(
   runtime: Runtime,
   { id, signal, context, ...spec }: BackgroundOptions,
+  parentScope: string | undefined,
 ): Promise<RunResult> {
   if (runtime.closed) return Promise.reject(new ReinsError('agent_closed', 'This agent is closed.'));
   const scope = `${BACKGROUND_SCOPE}${newId('task')}/`;
+  const role = { spec, scope, callId: id, canSuspend: false, untrusted: untrustedIn(runtime, parentScope) };
   const abort = linkAbort(signal);
   const done = runtime.journal
     .holding(async () => {
-      const result = await spawnChild(
-        runtime,
-        { spec, scope, callId: id, canSuspend: false },
-        abort.signal,
-        copyJson(context),
-      );
+      const result = await spawnChild(runtime, role, abort.signal, copyJson(context));
       await runtime.journal.commit({ type: 'child_closed', scope });
       return result;
     })

@@ -114,6 +114,8 @@ export interface ToolResult {
   isError: boolean;
   /** The untrusted tools that the result's text may have come from. A replacement cannot remove these. */
   untrusted?: readonly string[];
+  /** Whether a replacement only shortens the result for the model. Rules then still read the whole of it. */
+  isShortened?: boolean;
 }
 
 /** Where a text that `filterText` gets has come from. */
@@ -128,7 +130,7 @@ export interface TextOrigin {
 export interface StartingWrite extends JudgedCall {
   /** The rules whose asks people were shown and have approved. */
   approvedRules: readonly string[];
-  /** Whether the write has turned out to have happened after its reservation was released. It cannot be refused. */
+  /** Whether the write has had its effect already, or may have. It must then be counted, and cannot be refused. */
   hasHappened?: boolean;
 }
 
@@ -157,8 +159,10 @@ export type Opinion = PermissionDecision | readonly PermissionDecision[] | undef
  * };
  */
 export interface Extension {
-  /** Its name, which must be unique within an agent. */
+  /** Its name, which must be unique within an agent, unless it is `repeatable`. */
   readonly name: string;
+  /** Whether an agent may have several extensions of this name. They must then keep no `state` under it. */
+  readonly repeatable?: boolean;
   /**
    * What sub-agents get from it: its tools (the default), `all` (its prompt text too) or `none`.
    * The hooks that judge, filter or watch calls always run for sub-agents too.

@@ -53,7 +53,10 @@ function news(before: Before, state: SessionState, entry: Entry): ActivityBody[]
     }
   }
   if (entry.type === 'write_started') return [];
+  // A call that was approved in time may still end after the approval's deadline.
+  const ran = entry.type === 'call_finished' && !['denied', 'skipped'].includes(entry.outcome) && entry.message.callId;
   return endedApprovals(before, state)
+    .filter(({ callId }) => callId !== ran)
     .filter((approval) => hasExpired(approval, entry.time) && !approval.answers?.some(({ approve }) => !approve))
     .map((approval) => ({ type: 'approval.expired', approval: toOpenApproval(approval) }));
 }

@@ -8,7 +8,7 @@ import { ownText } from './results.ts';
 export interface LoggedCall
   extends Pick<
     StoredCall,
-    'callId' | 'name' | 'arguments' | 'at' | 'outcome' | 'sideEffect' | 'invalid' | 'seq' | 'endedSeq'
+    'callId' | 'name' | 'arguments' | 'at' | 'outcome' | 'sideEffect' | 'writeId' | 'invalid' | 'seq' | 'endedSeq'
   > {
   /** What it returned, if it succeeded. */
   text?: string;
@@ -60,9 +60,9 @@ export class CallLog {
         return this.#change(callId, { name, arguments: args, sideEffect, at, seq });
       }
       case 'write_started': {
-        const { callId, name, arguments: args } = entry.write;
+        const { callId, name, arguments: args, writeId } = entry.write;
         if (this.all.get(callId)?.outcome !== 'waiting') return [];
-        return this.#change(callId, { name, arguments: args, sideEffect: true, outcome: 'unknown', at, seq });
+        return this.#change(callId, { name, arguments: args, sideEffect: true, writeId, outcome: 'unknown', at, seq });
       }
       case 'call_finished': {
         const { message, arguments: args, grounds } = entry;

@@ -51,6 +51,8 @@ export interface Write {
   arguments: JsonObject;
   /** As they were before validation, if that changed them. */
   input?: JsonObject;
+  /** As the model may read them, if it did not write them and the agent filters text. */
+  quoted?: string;
   key: string;
   /** Set when the write is another attempt at an earlier, idempotent one: the id of that effect. */
   writeId?: string;
@@ -80,6 +82,8 @@ export interface TurnRecord {
   request: number;
   /** The write that this call of the host's undoes. */
   undoOf?: string;
+  /** The arguments of this call of the host's as the model may read them, if the agent filters text. */
+  quoted?: string;
   ending?: Ending;
   output?: string;
 }
@@ -173,6 +177,7 @@ export type EntryBody = { scope?: string } & (
       message: UserMessage;
       untrusted?: readonly string[];
       undoOf?: string;
+      quoted?: string;
     }
   | { type: 'turn_resumed'; executionId: string }
   | { type: 'turn_ended'; ending: Ending; output: string }

@@ -3,7 +3,14 @@ import { addUsage, mergeUsage, NO_USAGE, withCosts } from '../usage.ts';
 import type { Approval, Conversation, Entry, SessionState, StoredState, Wait, Write } from './entries.ts';
 import { withoutRefused } from './refusals.ts';
 import { appendMessage, clipResult, insertResult, ownText } from './results.ts';
-import { BACKGROUND_SCOPE, emptyConversation, HOST_SCOPE, scopeOfCall } from './scopes.ts';
+import {
+  BACKGROUND_SCOPE,
+  childrenOfCall,
+  conversationOf,
+  emptyConversation,
+  HOST_SCOPE,
+  scopeOfCall,
+} from './scopes.ts';
 import { refuseIfUnreadable } from './versions.ts';
 import { findApproval, groundsOf, isSameRequest, toAnswer } from './waits.ts';
 
@@ -69,6 +76,7 @@ function applyToSession(state: SessionState, entry: Entry): void {
       break;
     case 'call_finished': {
       const { callId } = entry.message;
+      if (!entry.untrusted) passUpUnmarked(state, entry.scope, callId);
       dropChildren(state, (scope) => scope.startsWith(scopeOfCall(entry.scope, callId)));
       const host = entry.scope === HOST_SCOPE && state.children[HOST_SCOPE];
       if (host) host.hostResult = { callId, outcome: entry.outcome, text: entry.result ?? ownText(entry.message) };
@@ -157,8 +165,9 @@ function applyToConversation(conversation: Conversation, entry: Entry): void {
   const { messages, turn } = conversation;
   switch (entry.type) {
     case 'turn_started': {
-      const { executionId: id, context, undoOf } = entry;
-      conversation.turn = { id, context, request: messages.push(entry.message) - 1, ...(undoOf && { undoOf }) };
+      const { executionId: id, context, undoOf, quoted } = entry;
+      const request = messages.push(entry.message) - 1;
+      conversation.turn = { id, context, request, ...(undoOf && { undoOf }), ...(quoted && { quoted }) };
       break;
     }
     case 'turn_resumed': {
@@ -213,6 +222,12 @@ function applyMarks(conversation: Conversation, entry: Entry): void {
   const neverRan = entry.type === 'call_finished' && (entry.outcome === 'denied' || entry.outcome === 'skipped');
   if (entry.message.role === 'tool' && !neverRan)
     conversation.unmarked = union(conversation.unmarked, [entry.message.name]);
+}
+
+/** Version 1 put no marks on a sub-agent's report, so what the sub-agent read counts as read by its parent. */
+function passUpUnmarked(state: SessionState, scope: string | undefined, callId: string): void {
+  const parent = conversationOf(state, scope);
+  for (const child of childrenOfCall(state, scope, callId)) parent.unmarked = union(parent.unmarked, child.unmarked);
 }
 
 export function union(names: readonly string[] = NONE, more: readonly string[] = NONE): readonly string[] {

@@ -7,8 +7,8 @@ export const UNKNOWN_ADVICE =
   'It may or may not have taken effect. Do not repeat it or assume either; a person must check.';
 
 /** A call as the model reads of it in a note. */
-export function quoteCall({ name, arguments: args }: NamedCall): string {
-  return `${name}(${clipText(JSON.stringify(args), QUOTED_ARGUMENTS)})`;
+export function quoteCall({ name, arguments: args, quoted }: NamedCall & Pick<Write, 'quoted'>): string {
+  return `${name}(${clipText(quoted ?? JSON.stringify(args), QUOTED_ARGUMENTS)})`;
 }
 
 /** For wherever the result that said so is out of the model's sight: after a clear or a summary, or in a child. */

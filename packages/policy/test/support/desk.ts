@@ -21,7 +21,7 @@ export function scratchFolder() {
 /** An agent with a read and a write. What no rule stops runs, and an approval suspends the turn. */
 export function desk(extensions, { script = [], refund, tools = [], ...options } = {}) {
   const [paid, events, logged] = [[], [], []];
-  const log = (message, fields) => logged.push(`${message} ${fields?.error?.message ?? ''}`.trim());
+  const log = (message, fields) => logged.push(`${message} ${fields?.error?.message ?? fields?.error ?? ''}`.trim());
   const llmClient = scriptedClient(script);
   const agent = new Agent({
     llmClient,
