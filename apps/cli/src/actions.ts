@@ -19,10 +19,10 @@ import type { Arguments } from './arguments.ts';
 import { checkPolicy, checkRecording, showDiagnostics } from './checks.ts';
 import { localContext, openAgent, prepare, requireModel, type Task } from './compose.ts';
 import { howToConfigure } from './help.ts';
-import { chooseFirstModel, converse } from './interactive.ts';
+import { chooseFirstModel, runSession } from './interactive.ts';
 import { sessionToReopen } from './kept.ts';
 import { folderLimitStores } from './limit-stores.ts';
-import { loadProjectPlugin } from './plugin.ts';
+import { pluginBuilder } from './plugin.ts';
 import { hasPipedInput, pipedText, useColor, warn, withStdoutReserved } from './streams.ts';
 
 async function interactive(task: Task): Promise<number> {
@@ -30,7 +30,7 @@ async function interactive(task: Task): Promise<number> {
   const setup = await chooseFirstModel(await prepare(task, { root, warn, confirm: terminalConfirm() }));
   const { modelConfigured, needsModel, missing } = setup.found;
   const asksForWork = needsModel || task.buildProject || task.firstLine || flags.continue || 'resume' in flags;
-  if (modelConfigured || asksForWork || (await hasPipedInput())) return converse(task, setup);
+  if (modelConfigured || asksForWork || (await hasPipedInput())) return runSession(task, setup);
   const code = await demo(task);
   task.stdout.write(`\nThat was the demo, since no model is configured.\n${howToConfigure(missing)}\n`);
   return code;
@@ -100,7 +100,7 @@ async function specOf({ action, flags }: Arguments): Promise<RunSpec | undefined
 
 function builderOf(plugin: string | undefined, given: Project | BuildProject | undefined): BuildProject | undefined {
   if (plugin && given) throw new ConfigError('This program has its own project, so it takes no --plugin.');
-  if (plugin) return async (root, host) => (await loadProjectPlugin(plugin))(root, host);
+  if (plugin) return pluginBuilder(plugin);
   return typeof given === 'function' ? given : given && (() => given);
 }
 

@@ -71,12 +71,12 @@ function subcommandOf(words: string[]): Action[] {
   throw new Error(`"${words.join(' ')}" is not a command. To send a message: ${cure}.`);
 }
 
-const TAKES_PROSE = ['-p', '--message', '--prompt'];
+const TAKES_MESSAGE = ['-p', '--message', '--prompt'];
 const LOOKS_LIKE_OPTION = /^--?[a-z][\w-]*(?:=|$)/i;
 
-/** Prose may begin with a dash, as a list does. In `cat notes | reins -p --json` it is left out, and comes by the pipe. */
-function withProseBound(argv: readonly string[]): string[] {
-  const at = argv.findIndex((word) => TAKES_PROSE.includes(word));
+/** A message may begin with a dash, as a list does. In `cat notes | reins -p --json` it is left out, and comes by the pipe. */
+function withMessageJoined(argv: readonly string[]): string[] {
+  const at = argv.findIndex((word) => TAKES_MESSAGE.includes(word));
   if (at < 0) return [...argv];
   const [name, next] = argv.slice(at);
   const given = next !== undefined && !LOOKS_LIKE_OPTION.test(next);
@@ -89,7 +89,7 @@ const withBareResume = (argv: readonly string[]) =>
 
 /** One quoted argument is a first message. Where no person can go on from it, it is the only one, as with `-p`. */
 export function parseArguments(argv: readonly string[], { isPiped }: { isPiped(): boolean }) {
-  const args = withBareResume(withProseBound(argv));
+  const args = withBareResume(withMessageJoined(argv));
   const { values: flags, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   const [first = ''] = positionals;
   const hasAction = CHOSEN_BY_FLAG.some((name) => flags[name] !== undefined);

@@ -1,11 +1,14 @@
-import { statSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { ConfigError } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
 import { EXIT, formatBacktest, formatDiagnostics, inert, jsonLine } from '@reins/terminal';
 import { activateSkills, openForInspection, prepare, projectIn, type Task } from './compose.ts';
 import { scratchLimitStore } from './limit-stores.ts';
 import { warn } from './streams.ts';
+
+const SQLITE_HEADER = 'SQLite format 3';
 
 const withScratchLimits = (task: Task): Task => ({ ...task, limitStoreFor: scratchLimitStore });
 
@@ -14,7 +17,9 @@ export async function showDiagnostics(task: Task): Promise<number> {
   const setup = await prepare(withScratchLimits(task), { root: task.root, warn: (message) => warnings.push(message) });
   const { settings, rules, missing, projectFiles, instructionFiles } = setup.found;
   const { scriptedClient } = await import('@reins/core/testing');
-  const agent = await openForInspection(setup, { llmClient: scriptedClient([]) });
+  // A limit on the cost refuses a model with no price, although this one is never called.
+  const llmClient = scriptedClient([], { price: { input: 0, output: 0 } });
+  const agent = await openForInspection(setup, { llmClient });
   try {
     await agent.load();
     const facts = {
@@ -50,6 +55,11 @@ export async function checkRecording(task: Task): Promise<number> {
   return report.ok ? EXIT.answered : EXIT.failed;
 }
 
+async function isDatabase(path: string): Promise<boolean> {
+  const start = await text(createReadStream(path, { end: SQLITE_HEADER.length - 1 })).catch(() => '');
+  return start === SQLITE_HEADER;
+}
+
 export async function checkPolicy(task: Task): Promise<number> {
   const { flags, root, stdout } = task;
   const project = await projectIn(withScratchLimits(task), root);
@@ -59,10 +69,8 @@ export async function checkPolicy(task: Task): Promise<number> {
   if (!policies.length)
     throw new ConfigError('The project has no policy. Put createPolicy({ rules }) in its extensions.');
   const path = flags.sessions ? resolve(flags.sessions) : resolve(root, '.reins', 'sessions.db');
-  const file = statSync(path, { throwIfNoEntry: false });
   // Opening would make a new database, and the report would say that all is well.
-  if (!file?.isFile() || !file.size)
-    throw new ConfigError(`${path} is not a session database. Name one: --sessions DB.`);
+  if (!(await isDatabase(path))) throw new ConfigError(`${path} is not a session database. Name one: --sessions DB.`);
   const store = (await import('@reins/sessions')).sqliteSessionStore(path);
   // Sessions of the first release did not record which results were untrusted.
   const untrustedTools = [

@@ -30,7 +30,7 @@ export async function chooseFirstModel(setup: Setup): Promise<Setup> {
 }
 
 /** An interactive session, which begins with the folder that `setup` describes. */
-export async function converse(task: Task, setup: Setup): Promise<number> {
+export async function runSession(task: Task, setup: Setup): Promise<number> {
   const { flags, root } = task;
   let first: { setup: Setup; sessionId?: string } | undefined = {
     setup,

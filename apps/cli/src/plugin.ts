@@ -1,11 +1,8 @@
 import { registerHooks } from 'node:module';
 import { type BuildProject, loadPlugin } from '@reins/factory';
 
-/**
- * Loads a plugin, which may import Reins's packages although its own folder has not installed them: it then gets the
- * copies that this command runs on.
- */
-export async function loadProjectPlugin(file: string): Promise<BuildProject> {
+/** While `work` runs, an import of a Reins package that is not installed gets the copy that this command runs on. */
+async function withOwnPackages<Result>(work: () => Promise<Result>): Promise<Result> {
   const hooks = registerHooks({
     resolve(specifier, context, next) {
       try {
@@ -16,5 +13,11 @@ export async function loadProjectPlugin(file: string): Promise<BuildProject> {
       }
     },
   });
-  return loadPlugin(file).finally(() => hooks.deregister());
+  return work().finally(() => hooks.deregister());
 }
+
+/** The `buildProject` of a plugin file. The plugin may import Reins's packages although its folder has none installed. */
+export const pluginBuilder =
+  (file: string): BuildProject =>
+  (root, host) =>
+    withOwnPackages(async () => (await loadPlugin(file))(root, host));

@@ -72,6 +72,16 @@ describe.skipIf(!hasTmux)('daily work in a real terminal', () => {
     expect(sent(requests[4])).not.toContain('my draft');
   });
 
+  test("a question's choices stand right under it, and an image is attached by its path", async () => {
+    const question = call('ask_user', { question: 'Which colour?', options: ['red', 'blue'] });
+    const files = { 'my shot.png': Buffer.from('\x89PNG\r\n\x1a\n', 'latin1') };
+    const { terminal, requests } = await begin([question, 'Blue it is.'], { args: ['see my\\ shot.png'], files });
+    await terminal.see(/The model asks:\n {2}Which colour\?\n {2}1 {2}red\n {2}2 {2}blue/);
+    terminal.press('Down', 'Down', 'Enter');
+    await terminal.see(/✓ blue\nBlue it is\./);
+    expect(sent(requests[0])).toContain('data:image/png;base64,');
+  });
+
   test('a pasted tab stays a tab, @ completes a file, and ! runs a command', async () => {
     const { terminal, requests } = await begin(['Read.'], { files: { 'src/deep/orders.ts': 'FILE-MARKER' } });
     await terminal.ready();

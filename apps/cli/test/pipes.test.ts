@@ -32,6 +32,36 @@ test('with only an Anthropic key, only the model is missing', async () => {
   );
 });
 
+test('--diagnostics works under a limit on the cost', async () => {
+  const space = workspace({ files: { '.reins/settings.json': '{"max_session_cost_usd": 2.5}' } });
+  expect(await space.run(['--diagnostics'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/maxSessionCostUsd +2\.5/),
+  });
+});
+
+test("started deep in a repository, it uses other agents' files, and warns of what cannot work", async () => {
+  const { env, requests } = await modelServer(['Hello.']);
+  const skill = (name) => `---\nname: ${name}\ndescription: Does ${name}.\n---\nSteps.\n`;
+  const files = {
+    '../.git/HEAD': '',
+    '../AGENTS.md': 'ROOT-RULES',
+    'CLAUDE.md': 'FOLDER-RULES',
+    '.claude/skills/brew/SKILL.md': skill('brew'),
+    '.agents/skills/bake/SKILL.md': skill('bake'),
+    '.reins/agents/ledger.md':
+      '---\nname: ledger\ndescription: Checks. Examples: a month end\nmodel: opus\n---\nCheck.',
+    '.reins/settings.json': '\ufeff{\r\n  // No writes here.\r\n  "mode": "read-only",\r\n}',
+    '../home/.reins/permissions.json':
+      '{"rules": [{"tool": "run_shell_command", "args": {"cmd": "x"}, "action": "deny"}]}',
+  };
+  const { stdout } = await workspace({ env, files }).run(['--trust'], { input: 'hello\n/status\n/skills list\n' });
+  for (const expected of [/model: opus/, /no argument "cmd"/, /Mode +read-only/, /brew \(project/, /bake \(project/])
+    expect(stdout).toMatch(expected);
+  expect(JSON.stringify(requests[0].messages)).toMatch(/ROOT-RULES.*FOLDER-RULES/);
+  expect(JSON.stringify(requests[0].tools)).toContain('Examples: a month end');
+});
+
 test('--json gives the id that --resume takes, and --json-stream gives each event', async () => {
   const { env, requests } = await modelServer(['Noted.', 'Other.', call('list_directory'), 'It is 7.']);
   const space = workspace({ env, files: { 'a.txt': 'TYPED-FILE', 'b.txt': 'PIPED-FILE' } });

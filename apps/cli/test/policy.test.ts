@@ -49,5 +49,9 @@ test('/tools and --diagnostics show the rules, and a database that is missing is
     new RegExp(`pay +its rules decide\\n +mail +asks\\n\\n${rules.source}`),
   );
   expect(await run(['policy', 'check', '--sessions', 'typo.db'])).toMatchObject({ code: 2 });
+  expect(await run(['policy', 'check', '--sessions', 'plugin.mjs'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('is not a session database'),
+  });
   expect(readdirSync(space.root)).not.toContain('typo.db');
 });

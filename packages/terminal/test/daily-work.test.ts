@@ -13,6 +13,14 @@ test('a command that fails shows its code, whatever it prints', async () => {
   await session.see('✓ exit code 0');
 });
 
+test("an unknown write shows its cause, and not the model's instructions", async () => {
+  const execute = () => Promise.reject(new Error('socket hang up'));
+  const session = startSession([call('pay')], {
+    tools: [plainTool('pay', { sideEffect: true, needsApproval: false, execute })],
+  });
+  await session.say('pay', '? outcome unknown: socket hang up\n');
+});
+
 test('the to-do list is drawn', async () => {
   const todos = ['completed', 'in_progress', 'pending'].map((status, index) => ({ content: `Step ${index}`, status }));
   const session = sessionInFolder([call('todo_write', { todos }), 'Done.']);
@@ -89,6 +97,7 @@ test.each([
   await session.say('pay', 'That is over $500.');
   await session.see(`needs the approval of ${who}`);
   await session.see('Not paid.');
+  expect(session.output().split('That is over $500.')).toHaveLength(2);
   expect(execute).not.toHaveBeenCalled();
   expect(JSON.stringify(session.requests[1].messages.at(-1))).toContain(who);
 });

@@ -56,6 +56,12 @@ test.each([
   await expect(parseRunSpec(text, { source: 'spec', base: '.' })).rejects.toThrow(message);
 });
 
+test('a JSON spec may have comments and trailing commas', async () => {
+  const file = join(scratchFolder(), 'spec.json');
+  writeFileSync(file, '// Nightly.\n{ "prompt": "See http://a/b", "max_iterations": 3 /* enough */, }');
+  expect(await readRunSpec(file)).toMatchObject({ prompt: 'See http://a/b', maxIterations: 3 });
+});
+
 test('a missing file is an error, and not an empty spec', async () => {
   await expect(readRunSpec(join(scratchFolder(), 'none.yaml'))).rejects.toThrow('does not exist');
 });

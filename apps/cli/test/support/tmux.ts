@@ -1,10 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
+import { hasProgram } from '../../../../test/support/programs.ts';
 import { REINS } from './workspace.ts';
 
-export const hasTmux = spawnSync('tmux', ['-V']).status === 0;
-if (!hasTmux && process.env.REINS_FULL_TESTS) throw new Error('The full tests need tmux, and it is not installed.');
+export const hasTmux = hasProgram('tmux', spawnSync('tmux', ['-V']).status === 0);
 
 /** Runs `reins` in a pseudo-terminal of a tmux server of its own. When it ends, the pane shows its exit code. */
 export function openTerminal({ base, root, environment }, args = [], { columns = 90, before = '' } = {}) {

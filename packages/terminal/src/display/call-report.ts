@@ -1,8 +1,8 @@
-import { type AgentEvent, isRecord, type JsonObject, type ToolOutcome, textOf } from '@reins/core';
+import { type AgentEvent, type ConfirmRequest, isRecord, type JsonObject, type ToolOutcome, textOf } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
 import { paintDiff } from './diff.ts';
 import { argumentSummary, oneLine, plural } from './format.ts';
-import { inert } from './inert.ts';
+import { inert, spelledOut } from './inert.ts';
 import type { Palette } from './palette.ts';
 
 export type EventOf<Type> = Extract<AgentEvent, { type: Type }>;
@@ -30,12 +30,19 @@ const SUBJECTS = new Map<string, string>([
   [TOOL_NAMES.writeFile, 'file_path'],
   [TOOL_NAMES.replace, 'file_path'],
   [TOOL_NAMES.runShellCommand, 'command'],
+  [TOOL_NAMES.askUser, 'question'],
 ]);
 const SHOWN_IN_FULL = new Set<string>([TOOL_NAMES.todoWrite, TOOL_NAMES.planSave, TOOL_NAMES.planFinalize]);
 
 export function explainDecision({ reason, source, rule }: { reason: string; source: string; rule?: string }): string {
   if (rule && reason.includes(rule)) return reason;
   return `${reason} [${rule ? `${source}: ${rule}` : source}]`;
+}
+
+/** The reason for an approval, with the rules that ask for it. */
+export function whyAsked(request: ConfirmRequest): string {
+  const { reason, rules = [] } = request;
+  return spelledOut(rules.length > 1 ? `${reason} [rules: ${rules.join(', ')}]` : explainDecision(request));
 }
 
 export function callTitle({ name, arguments: args }: CallReport, { bold }: Palette): string {
@@ -75,14 +82,19 @@ export function shortDiff(lines: readonly string[], palette: Palette): string[] 
   return hidden > 0 ? [...shown, palette.dim(`… and ${plural(hidden, 'more line')}. /diff shows them all.`)] : shown;
 }
 
+function causeOf({ decision }: CallReport, outcome: ToolOutcome, text: string): string {
+  if (outcome === 'denied' && decision?.outcome === 'deny') return explainDecision(decision);
+  // After its first line, the text only tells the model how to behave.
+  if (outcome === 'unknown') return text.replace(/^The outcome of this write is unknown: |\n.*/gs, '');
+  return text.replace(/^Not run: /, '');
+}
+
 export function callOutcome(call: CallReport, { outcome, content }: EventOf<'tool_complete'>, palette: Palette) {
   const { dim, green, red, yellow } = palette;
   const text = textOf(content).trim();
   if (outcome !== 'ok') {
-    const { decision } = call;
-    const detail = outcome === 'denied' && decision?.outcome === 'deny' ? explainDecision(decision) : text;
     const paint = outcome === 'error' || outcome === 'denied' ? red : yellow;
-    return paint(`${OUTCOME_LABELS[outcome]}: ${oneLine(detail, 400)}`);
+    return paint(`${OUTCOME_LABELS[outcome]}: ${oneLine(causeOf(call, outcome, text), 400)}`);
   }
   const command = commandResult(call);
   if (command?.succeeded) return `${green('✓')} ${dim(command.ending)}`;

@@ -14,8 +14,11 @@ const ORDINARY_CALLS = new Map<string, { args: JsonObject; remark?: string }>([
   [TOOL_NAMES.webFetch, { args: { url: 'https://example.com/' } }],
 ]);
 
+/** The first sentence, which says what the tool is for. The rest is advice for the model. */
+const purposeOf = (description: string) => oneLine(description.trim().split(/(?<=[.。])\s+(?=\S)|\n/)[0] ?? '', 70);
+
 export function toolTable(tools: Tools): string {
-  const rows = tools.map((tool) => [tool.name, tool.sideEffect ? 'write' : 'read', oneLine(tool.description, 50)]);
+  const rows = tools.map((tool) => [tool.name, tool.sideEffect ? 'write' : 'read', purposeOf(tool.description)]);
   return table(rows) || 'There are no tools.';
 }
 

@@ -20,7 +20,7 @@ export interface View {
 }
 
 /** Prints text that is not inert yet, in the colour of its kind. */
-export function noter(view: View) {
+export function messagesOn(view: View) {
   const { dim, red, yellow } = view.palette;
   return {
     note: (message: string) => view.print(dim(inert(message))),

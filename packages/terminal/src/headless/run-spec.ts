@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { ConfigError, isRecord, type JsonObject } from '@reins/core';
-import { parseYamlObject, readTextFile } from '@reins/node-kit';
+import { parseJsonObject, parseYamlObject, readTextFile } from '@reins/node-kit';
 import { oneLine } from '../display/format.ts';
 import { parsePermissionMode, type StartingMode } from '../setup/permission-mode.ts';
 
@@ -71,7 +71,11 @@ export async function parseRunSpec(
     base: string;
   },
 ): Promise<RunSpec> {
-  const field = fieldsOf(await parseYamlObject(text, source), KEYS, source);
+  return specOf(await parseYamlObject(text, source), source, base);
+}
+
+function specOf(mapping: Record<string, unknown>, source: string, base: string): RunSpec {
+  const field = fieldsOf(mapping, KEYS, source);
   const permissions = field('permissions', isRecord, 'a mapping with allow and deny') ?? {};
   const permission = fieldsOf(permissions, ACTIONS, `${source}, under permissions`);
   const rulesFor = (action: string) =>
@@ -94,9 +98,10 @@ export async function parseRunSpec(
   };
 }
 
-/** Reads a spec from a file. Its `cwd` is relative to that file. */
+/** Reads a spec from a file. A `.json` file may have comments and trailing commas. `cwd` is relative to the file. */
 export async function readRunSpec(file: string): Promise<RunSpec> {
   const text = await readTextFile(file);
   if (text === undefined) throw new ConfigError(`The spec ${resolve(file)} does not exist.`);
-  return parseRunSpec(text, { source: file, base: dirname(file) });
+  const parse = /\.jsonc?$/i.test(file) ? parseJsonObject : parseYamlObject;
+  return specOf(await parse(text, file), file, dirname(file));
 }

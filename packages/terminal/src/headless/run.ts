@@ -1,9 +1,9 @@
 import type { AgentEvent, RunResult, Transport } from '@reins/core';
 import { describeEnding } from '../display/ending.ts';
+import { EventPrinter } from '../display/event-printer.ts';
 import { inert, jsonLine } from '../display/inert.ts';
 import { LineView } from '../display/line-view.ts';
-import { Narrator } from '../display/narrator.ts';
-import { noter } from '../display/view.ts';
+import { messagesOn } from '../display/view.ts';
 import { exitCodeOf, onEndingSignal } from '../exit.ts';
 import { attachmentsOf } from '../files/attachments.ts';
 import { closeOpened, type HostOptions } from '../host.ts';
@@ -40,19 +40,19 @@ export async function runOnce(
   onEvent?: (event: AgentEvent) => void,
 ): Promise<{ result: RunResult & { sessionId: string }; code: number }> {
   const { root, message, typed = '', context } = options;
-  const narrator = new Narrator(view);
+  const printer = new EventPrinter(view);
   const transport: Transport = {
     emit(event) {
-      narrator.tell(event);
+      printer.show(event);
       onEvent?.(event);
     },
     confirmTool(request) {
       const refusal = refusalForNeeds(request);
-      if (refusal) noter(view).warn(`${request.name} needs approval: ${request.reason}\n${refusal.note}`);
+      if (refusal) printer.explainRefusal(request, refusal.note);
       return refusal ?? false;
     },
   };
-  const opened = await options.open({ root, transport, warn: noter(view).warn });
+  const opened = await options.open({ root, transport, warn: messagesOn(view).warn });
   const stopper = new AbortController();
   let signalCode: number | undefined;
   const stopListening = onEndingSignal((code) => {
@@ -61,7 +61,7 @@ export async function runOnce(
   });
   try {
     const { agent } = opened;
-    const attachments = await attachmentsOf(typed, { root, opened, bareNames: false, ...noter(view) });
+    const attachments = await attachmentsOf(typed, { root, opened, bareNames: false, ...messagesOn(view) });
     const result = await agent.run([{ type: 'text', text: message }, ...attachments], {
       context,
       signal: stopper.signal,
@@ -95,6 +95,6 @@ export async function runHeadless(options: HeadlessOptions): Promise<number> {
   if (jsonStream) stdout.write(jsonLine({ type: 'result', ...result }));
   else if (json) stdout.write(jsonLine(result));
   else if (!streams && result.output) stdout.write(`${inert(result.output).trimEnd()}\n`);
-  for (const remark of remarksOn(result)) noter(view).warn(remark);
+  for (const remark of remarksOn(result)) messagesOn(view).warn(remark);
   return code;
 }

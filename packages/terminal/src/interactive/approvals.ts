@@ -1,7 +1,7 @@
 import { isAbsolute, relative } from 'node:path';
 import type { CallPreview, ConfirmRequest, DetailedDecision } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
-import { explainDecision } from '../display/call-report.ts';
+import { whyAsked } from '../display/call-report.ts';
 import { diffLines, paintDiff } from '../display/diff.ts';
 import { argumentLines, indent, plural } from '../display/format.ts';
 import { spelledOut } from '../display/inert.ts';
@@ -18,11 +18,6 @@ async function describeDiff(diff: Extract<CallPreview, { kind: 'diff' }>, root: 
   const path = root && isAbsolute(diff.path) ? relative(root, diff.path) : diff.path;
   const lines = paintDiff(await diffLines(diff.oldText ?? '', diff.newText), palette);
   return [spelledOut(diff.oldText === null ? `${path} (a new file)` : path), ...lines];
-}
-
-export function whyAsked(request: ConfirmRequest): string {
-  const { reason, rules = [] } = request;
-  return spelledOut(rules.length > 1 ? `${reason} [rules: ${rules.join(', ')}]` : explainDecision(request));
 }
 
 /** `s` covers a command's prefix where there is one, and otherwise the call. `t` covers the tool. */

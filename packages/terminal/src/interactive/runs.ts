@@ -1,9 +1,9 @@
 import type { ConfirmRequest, Json, RunResult } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
 import { describeEnding } from '../display/ending.ts';
+import type { EventPrinter } from '../display/event-printer.ts';
 import { plural } from '../display/format.ts';
-import type { Narrator } from '../display/narrator.ts';
-import { noter, type View } from '../display/view.ts';
+import { messagesOn, type View } from '../display/view.ts';
 import { attachmentsOf } from '../files/attachments.ts';
 import type { Confirm, OpenedAgent } from '../host.ts';
 
@@ -15,13 +15,13 @@ const SHOWN_WITH_THE_CALL = new Set(['call_denied', 'tool_failed']);
 /** Runs what the person entered, a message or a `!` command, and says how it ended. */
 export class Runs {
   readonly #view: View;
-  readonly #narrator: Narrator;
+  readonly #printer: EventPrinter;
   readonly #context: Json | undefined;
   #ownCommand: string | undefined;
 
-  constructor(view: View, narrator: Narrator, context: Json | undefined) {
+  constructor(view: View, printer: EventPrinter, context: Json | undefined) {
     this.#view = view;
-    this.#narrator = narrator;
+    this.#printer = printer;
     this.#context = context;
   }
 
@@ -29,7 +29,7 @@ export class Runs {
     text: string,
     { signal, ...place }: { root: string; opened: OpenedAgent; confirm: Confirm; signal: AbortSignal },
   ): Promise<RunResult> {
-    const attachments = await attachmentsOf(text, { ...place, ...noter(this.#view), bareNames: true });
+    const attachments = await attachmentsOf(text, { ...place, ...messagesOn(this.#view), bareNames: true });
     const input = [{ type: 'text', text } as const, ...attachments];
     return this.#report(await place.opened.agent.run(input, { context: this.#context, signal }));
   }
@@ -56,12 +56,12 @@ export class Runs {
 
   #setOwnCommand(command: string | undefined): void {
     this.#ownCommand = command;
-    this.#narrator.showsWholeOutput = command !== undefined;
+    this.#printer.showsWholeOutput = command !== undefined;
   }
 
   #report(result: RunResult): RunResult {
     const { status, reason, cleanupComplete, pendingWrites } = result;
-    const { warn, fail } = noter(this.#view);
+    const { warn, fail } = messagesOn(this.#view);
     if (status === 'cancelled') warn('Stopped.');
     else if (status === 'suspended') warn('This session waits for an approval from elsewhere. /stop voids it.');
     else if (status !== 'completed' && !SHOWN_WITH_THE_CALL.has(reason)) fail(describeEnding(result));

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { isRecord, type RunResult } from '@reins/core';
+import { EventPrinter } from '../display/event-printer.ts';
 import { oneLine, plural } from '../display/format.ts';
 import { inert } from '../display/inert.ts';
-import { Narrator } from '../display/narrator.ts';
-import { noter } from '../display/view.ts';
+import { messagesOn } from '../display/view.ts';
 import { ScriptExit } from '../exit.ts';
 import { EditLog } from '../files/edit-log.ts';
 import { closeOpened, type HostOptions, type OpenedAgent } from '../host.ts';
@@ -30,6 +30,7 @@ const NOT_TAKEN = new Set(['cleanup_pending', 'session_conflict', 'approval_pend
 /** What a line of input does, whichever view it was typed into. It does one piece of work at a time. */
 export class Session implements CommandSession {
   readonly queue = new MessageQueue();
+  readonly scriptExit = new ScriptExit();
   readonly prompter: Prompter;
   readonly view: SessionView;
   root: string;
@@ -39,12 +40,11 @@ export class Session implements CommandSession {
   #work: Work | undefined;
   #nextMessage: string | undefined;
   #leaving = false;
-  readonly #narrator: Narrator;
+  readonly #printer: EventPrinter;
   readonly #runs: Runs;
   readonly #warn: (message: string) => void;
   readonly #fail: (error: unknown) => void;
   readonly #exit = Promise.withResolvers<number>();
-  readonly #scriptExit = new ScriptExit();
   readonly #host: HostOptions;
   /** The input is a pipe, so a program may be reading the exit code, and nobody may have typed the lines. */
   readonly #isPiped: boolean;
@@ -54,9 +54,9 @@ export class Session implements CommandSession {
     this.#isPiped = !(host.stdio ?? process).stdin.isTTY;
     this.view = view;
     this.root = host.root;
-    this.#narrator = new Narrator(view, (callId) => this.#current?.edits.takeDiff(callId));
-    this.#runs = new Runs(view, this.#narrator, host.context);
-    ({ warn: this.#warn, fail: this.#fail } = noter(view));
+    this.#printer = new EventPrinter(view, (callId) => this.#current?.edits.takeDiff(callId));
+    this.#runs = new Runs(view, this.#printer, host.context);
+    ({ warn: this.#warn, fail: this.#fail } = messagesOn(view));
     this.prompter = new Prompter((prompt) => view.showPrompt(prompt));
   }
 
@@ -78,14 +78,14 @@ export class Session implements CommandSession {
   }
 
   get latestRun() {
-    return this.#narrator.latestRun;
+    return this.#printer.latestRun;
   }
 
   /** What is going on, unless the session is idle. */
   get activity(): { phase: string; elapsedMs: number } | undefined {
     if (!this.#work) return undefined;
     const { label, startedAt, stopper } = this.#work;
-    const phase = this.prompter.current ? 'waiting for you' : this.#narrator.phase || label;
+    const phase = this.prompter.current ? 'waiting for you' : this.#printer.phase || label;
     return { phase: stopper.signal.aborted ? 'stopping' : phase, elapsedMs: performance.now() - startedAt };
   }
 
@@ -131,32 +131,6 @@ export class Session implements CommandSession {
     }
   }
 
-  /** Takes a script's line after a failure. A message waits in the paused queue, and only a harmless command runs. */
-  async submitAfterFailure(input: string): Promise<void> {
-    const line = parseLine(input);
-    if (!line || this.#leaving) return;
-    if (line.kind === 'message') {
-      const wasPaused = this.queue.paused;
-      this.queue.hold(line.text);
-      if (!wasPaused) this.#warn('The queue is paused, since an earlier line did not succeed. /next goes on.');
-      return;
-    }
-    if (line.kind === 'command') {
-      const command = findCommand(this, line.name);
-      if (command?.repairs || command?.duringRun(line.args)) return this.submit(input);
-    }
-    this.#scriptExit.noteSkippedLine();
-    this.#warn(`Not run, since an earlier line did not succeed: ${oneLine(input)}`);
-  }
-
-  /** Whether a line would be refused, or would cut the run short, if it were submitted during one. */
-  mustWait(input: string): boolean {
-    const line = parseLine(input);
-    if (line?.kind !== 'command') return line?.kind === 'shell';
-    const command = findCommand(this, line.name);
-    return Boolean(command?.leaves) || command?.duringRun(line.args) === false;
-  }
-
   /** Resolves when there is nothing to do, the queue included. */
   async idle(): Promise<void> {
     while (this.#work) await this.#work.done;
@@ -183,15 +157,15 @@ export class Session implements CommandSession {
       this.#warn(`Check whether this write took effect: ${write.name} ${JSON.stringify(write.arguments)}`);
     }
     for (const message of this.queue.messages) {
-      this.#scriptExit.noteSkippedLine();
+      this.scriptExit.noteSkippedLine();
       this.#warn(`Never sent: ${oneLine(message)}`);
     }
     await closeOpened(this.opened).catch(this.#fail);
-    this.#exit.resolve(this.#isPiped ? this.#scriptExit.code(writes.length > 0, signalCode) : (signalCode ?? 0));
+    this.#exit.resolve(this.#isPiped ? this.scriptExit.code(writes.length > 0, signalCode) : (signalCode ?? 0));
   }
 
   forgetLatestRun(): void {
-    this.#narrator.latestRun = undefined;
+    this.#printer.latestRun = undefined;
   }
 
   sendNext(text: string): void {
@@ -224,7 +198,7 @@ export class Session implements CommandSession {
         view,
         prompter,
         user: this.user,
-        narrator: this.#narrator,
+        printer: this.#printer,
         grants: () => this.opened.permissions?.grants,
         wasTyped: (request) => !this.#isPiped && this.#runs.isOwnCommand(request),
       }),
@@ -324,7 +298,7 @@ export class Session implements CommandSession {
 
   #finish(succeeded: boolean): void {
     this.#work = undefined;
-    this.#narrator.phase = '';
+    this.#printer.phase = '';
     this.prompter.withdrawAll();
     this.halted ||= !succeeded;
     if (!succeeded) this.queue.pause();
@@ -338,7 +312,7 @@ export class Session implements CommandSession {
 
   /** Counts a run toward the exit code, and returns whether it succeeded. */
   #count(result: RunResult): boolean {
-    this.#scriptExit.noteRun(result);
+    this.scriptExit.noteRun(result);
     return result.status === 'completed';
   }
 }

@@ -1,18 +1,17 @@
 import { type ConfirmRequest, type Decision, defaultTransport, type Transport } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
-import { argumentSummary, plural } from '../display/format.ts';
-import { inert } from '../display/inert.ts';
-import type { Narrator } from '../display/narrator.ts';
+import type { EventPrinter } from '../display/event-printer.ts';
+import { plural } from '../display/format.ts';
 import type { SessionGrants } from '../host.ts';
 import { refusalForNeeds } from '../needs.ts';
-import { approvalPrompt, whyAsked } from './approvals.ts';
+import { approvalPrompt } from './approvals.ts';
 import { type Prompter, yesOrNo } from './prompter.ts';
 import { questionPrompt } from './questions.ts';
 import type { SessionView } from './view.ts';
 
 interface TransportParts {
   view: SessionView;
-  narrator: Narrator;
+  printer: EventPrinter;
   prompter: Prompter;
   user: string | undefined;
   grants(): SessionGrants | undefined;
@@ -21,20 +20,19 @@ interface TransportParts {
 }
 
 /** The agent's way to the person at the terminal. Anything but a clear yes is a refusal. */
-export function terminalTransport({ view, narrator, prompter, user: by, grants, wasTyped }: TransportParts): Transport {
+export function terminalTransport({ view, printer, prompter, user: by, grants, wasTyped }: TransportParts): Transport {
   const { palette } = view;
 
   async function confirmTool(request: ConfirmRequest): Promise<Decision> {
     const { callId, name, preview } = request;
     const refusal = refusalForNeeds(request);
     if (refusal) {
-      const call = inert(`${name} ${argumentSummary(request.arguments)}`);
-      view.print(palette.yellow(`${call} needs approval: ${whyAsked(request)}\n${inert(refusal.note ?? '')}`));
+      printer.explainRefusal(request, refusal.note);
       return refusal;
     }
     if (wasTyped(request)) return { approve: true, by };
-    if (name === TOOL_NAMES.planFinalize && preview?.kind === 'text') narrator.showPlan(preview.text);
-    if (preview?.kind === 'diff') narrator.previewed.add(callId);
+    if (name === TOOL_NAMES.planFinalize && preview?.kind === 'text') printer.showPlan(preview.text);
+    if (preview?.kind === 'diff') printer.previewed.add(callId);
     const choices = request.canRemember ? await grants()?.choices(request) : undefined;
     const answer = await prompter.ask(await approvalPrompt(request, choices, palette), request.signal);
     if (!answer) return false;
@@ -45,7 +43,7 @@ export function terminalTransport({ view, narrator, prompter, user: by, grants, 
 
   return {
     emit(event) {
-      narrator.tell(event);
+      printer.show(event);
       if (event.type === 'model_call_started' || event.type === 'tool_start') view.refresh();
     },
     confirmTool,

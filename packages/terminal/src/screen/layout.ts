@@ -1,7 +1,9 @@
+import { stripVTControlCharacters } from 'node:util';
 import { Markdown, truncateToWidth, visibleWidth, wrapTextWithAnsi } from '@earendil-works/pi-tui';
 import type { Palette } from '../display/palette.ts';
 
 const NARROWEST_COLUMN = 24;
+const MARKED = /^[→❯>] /;
 
 export const fit = (lines: readonly string[], width: number) =>
   lines.map((line) => (visibleWidth(line) > width ? truncateToWidth(line, width, '…') : line));
@@ -26,8 +28,9 @@ export function wrap(text: string, width: number): string[] {
     const depth = width - indentation >= NARROWEST_COLUMN ? indentation : Math.min(indentation, 4, width >> 2);
     const lastColumn = /^ *[\w/][ -~]{0,100} {2}(?=\S)/.exec(line)?.[0].length;
     if (lastColumn) return wrapRow(line, lastColumn, depth, width);
-    // An indented line is one of a list or a diff, so its later rows must not look like lines of their own.
-    const hanging = depth && width > NARROWEST_COLUMN ? depth + 2 : depth;
+    // An indented or marked line is one of a list or a diff, so its later rows must not look like lines of their own.
+    const hanging =
+      (depth || MARKED.test(stripVTControlCharacters(line))) && width > NARROWEST_COLUMN ? depth + 2 : depth;
     const pieces = wrapTextWithAnsi(line.slice(indentation), width - hanging);
     return pieces.map((piece, row) => ' '.repeat(row ? hanging : depth) + piece);
   });

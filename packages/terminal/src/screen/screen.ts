@@ -114,6 +114,8 @@ export class Screen extends Transcript implements Frontend {
       ...editor,
       ...(this.#leaveArmed ? [LEAVE_HINT] : statusLines(session, this.#figures, width, palette)),
     ];
+    // A running call's line would come between a question and its choices.
+    if (this.#choices) return controls;
     return [...this.liveLines(width, this.tui.terminal.rows - 1 - controls.length), ...controls];
   }
 

@@ -6,7 +6,7 @@ import type { Session } from '../interactive/session.ts';
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 export const FRAME_MS = 100;
 
-/** The part that changes only between steps. Sizing the context is too dear to do for each frame. */
+/** The part that changes only between steps. Sizing the context costs too much to do for each frame. */
 export function figuresOf({ agent }: Session): string[] {
   const { total, window } = agent.contextBreakdown();
   const { inputTokens, outputTokens, costUsd, complete } = agent.usage;

@@ -41,7 +41,7 @@ export function chooseModel(
   models: readonly string[],
   { stdin, stderr }: Stdio = process,
 ): Promise<string | undefined> {
-  const invite = (shown: readonly string[]) => {
+  const showModels = (shown: readonly string[]) => {
     const rows = shown
       .slice(0, MODELS_SHOWN)
       .map((name) => `${String(models.indexOf(name) + 1).padStart(4)}  ${oneLine(name, 200)}\n`);
@@ -49,13 +49,13 @@ export function chooseModel(
     if (hidden) rows.push(`… and ${count(hidden)} more. Type part of a name to search.\n`);
     stderr.write(`${rows.join('')}${models.length ? 'Model (a number or a name)' : "The model's name"}: `);
   };
-  invite(models);
+  showModels(models);
   return readAnswer(stdin, (line) => {
     const chosen = models.includes(line) ? line : models[Number(line) - 1];
     if (chosen || (!models.length && /^\S+$/.test(line))) return chosen ?? line;
     const matches = models.filter((name) => name.toLowerCase().includes(line.toLowerCase()));
     if (models.length && !matches.length) stderr.write('No model has that in its name.\n');
-    invite(matches);
+    showModels(matches);
     return undefined;
   });
 }

@@ -2,6 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ensureStateDirectory, errorCode } from '@reins/node-kit';
 
+const PLUGIN_FILE = 'reins.plugin.mjs';
+
 const PLUGIN = `// Start it with: reins --plugin reins.plugin.mjs
 // Put calls to your own services in place of the list of notes.
 
@@ -52,22 +54,42 @@ GEMINI_API_KEY=
 
 const SETTINGS = `${JSON.stringify({ hide_env_file: true }, null, 2)}\n`;
 
-/**
- * Writes a working plugin and its settings, overwrites nothing, and says what it did. `plugin` is the source of the
- * plugin to write. By default it is one that keeps a list of notes.
- */
-export async function writeStarter(root: string, plugin = PLUGIN): Promise<string> {
-  const files = { 'reins.plugin.mjs': plugin, '.env.example': ENV_EXAMPLE, '.reins/settings.json': SETTINGS };
+/** A plugin for `writeStarter` to write, in place of the one that keeps a list of notes. */
+export interface StarterPlugin {
+  /** The text of `reins.plugin.mjs`. */
+  source: string;
+  /** Lines for `.env.example`, with the variables that the plugin reads. */
+  variables?: string;
+  /** What to tell the person once the plugin is written. */
+  summary?: string;
+}
+
+async function writeUnlessPresent(path: string, content: string): Promise<boolean> {
+  try {
+    await writeFile(path, content, { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (errorCode(error) !== 'EEXIST') throw error;
+    return false;
+  }
+}
+
+/** Writes a working plugin and its settings, overwrites nothing, and says what it did. */
+export async function writeStarter(root: string, plugin: StarterPlugin = { source: PLUGIN }): Promise<string> {
+  const files = {
+    [PLUGIN_FILE]: plugin.source,
+    '.env.example': [ENV_EXAMPLE, plugin.variables].filter(Boolean).join('\n'),
+    '.reins/settings.json': SETTINGS,
+  };
   const report: string[] = [];
+  let { summary } = plugin;
   ensureStateDirectory(join(root, '.reins'));
   for (const [name, content] of Object.entries(files)) {
-    try {
-      await writeFile(join(root, name), content, { flag: 'wx' });
-      report.push(`Wrote ${name}.`);
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw error;
-      report.push(`Kept your ${name} as it is.`);
-    }
+    const wrote = await writeUnlessPresent(join(root, name), content);
+    report.push(wrote ? `Wrote ${name}.` : `Kept your ${name} as it is.`);
+    if (summary && name === PLUGIN_FILE && !wrote)
+      summary = `The new plugin was not written. To get it, move ${PLUGIN_FILE} away and run this again.`;
   }
-  return [...report, `Next, in ${root}: reins --plugin reins.plugin.mjs --diagnostics`].join('\n');
+  const next = `Next, in ${root}: reins --plugin ${PLUGIN_FILE} --diagnostics`;
+  return [...report, summary, next].filter(Boolean).join('\n');
 }

@@ -1,5 +1,5 @@
 import type { Agent, Awaitable } from '@reins/core';
-import type { RunReport } from '../../display/narrator.ts';
+import type { RunReport } from '../../display/event-printer.ts';
 import type { View } from '../../display/view.ts';
 import type { EditLog } from '../../files/edit-log.ts';
 import type { OpenedAgent } from '../../host.ts';

@@ -1,8 +1,8 @@
 import { textOf, type Usage } from '@reins/core';
 import { type CallReport, explainDecision } from '../../display/call-report.ts';
+import type { RunReport } from '../../display/event-printer.ts';
 import { argumentLines, count, dollars, elapsed, indent, oneLine, plural, table } from '../../display/format.ts';
 import { inert, spelledOut } from '../../display/inert.ts';
-import type { RunReport } from '../../display/narrator.ts';
 import { describeTools } from '../../display/tool-list.ts';
 import { always, type CommandSession, type TerminalCommand } from './command.ts';
 

@@ -1,4 +1,4 @@
-import type { AgentEvent } from '@reins/core';
+import type { AgentEvent, ConfirmRequest } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
 import {
   type CallReport,
@@ -8,6 +8,7 @@ import {
   type EventOf,
   explainDecision,
   shortDiff,
+  whyAsked,
 } from './call-report.ts';
 import { argumentSummary, indent, oneLine, shortCount } from './format.ts';
 import { inert } from './inert.ts';
@@ -26,8 +27,8 @@ export interface RunReport {
 /** Gives the diff of the file that a call edited, once. */
 type TakeDiff = (callId: string) => { name: string; lines: string[] } | undefined;
 
-/** Tells a view what an agent's events mean. */
-export class Narrator {
+/** Shows an agent's events on a view. */
+export class EventPrinter {
   /** What the turn is doing now. */
   phase = '';
   latestRun: RunReport | undefined;
@@ -35,6 +36,8 @@ export class Narrator {
   showsWholeOutput = false;
   /** The calls whose diff the person saw when they approved it. */
   readonly previewed = new Set<string>();
+  /** Why a call was refused without a question, until its line shows that. */
+  readonly #refusals = new Map<string, string>();
   readonly #view: View;
   readonly #takeDiff: TakeDiff | undefined;
   #planOnShow: string | undefined;
@@ -50,18 +53,24 @@ export class Narrator {
     this.#planOnShow = plan;
   }
 
-  tell(event: AgentEvent): void {
-    if (event.parentCallId) this.#tellOfChild(event, event.parentCallId);
-    else this.#tellOfTurn(event);
+  /** Has the call's line say in full why approval was needed, and why nobody was asked. */
+  explainRefusal(request: ConfirmRequest, note = ''): void {
+    this.#refusals.set(request.callId, `It needs approval: ${whyAsked(request)}\n${inert(note)}`);
   }
 
-  #tellOfTurn(event: AgentEvent): void {
+  show(event: AgentEvent): void {
+    if (event.parentCallId) this.#showChildEvent(event, event.parentCallId);
+    else this.#showTurnEvent(event);
+  }
+
+  #showTurnEvent(event: AgentEvent): void {
     const view = this.#view;
     const { dim, yellow } = view.palette;
     switch (event.type) {
       case 'turn_begin':
         this.latestRun = { executionId: event.executionId, modelCalls: 0, calls: new Map() };
         this.previewed.clear();
+        this.#refusals.clear();
         this.#planOnShow = undefined;
         break;
       case 'model_call_started':
@@ -119,7 +128,7 @@ export class Narrator {
   }
 
   /** A sub-agent's calls show as the live output of the call that started it. */
-  #tellOfChild(event: AgentEvent, parentCallId: string): void {
+  #showChildEvent(event: AgentEvent, parentCallId: string): void {
     if (event.type === 'tool_start') {
       this.#view.toolOutput(parentCallId, `${event.name} ${argumentSummary(event.arguments)}\n`);
     } else if (event.type === 'tool_complete') {
@@ -128,9 +137,8 @@ export class Narrator {
       const lines = shortDiff(diff.lines, this.#view.palette);
       this.#view.print(`→ A sub-agent edited ${oneLine(diff.name, 200)}\n${indent(lines.join('\n'))}`);
     } else if (event.type === 'permission_decision' && event.outcome === 'deny') {
-      this.#view.print(
-        this.#view.palette.red(inert(`✗ A sub-agent's ${event.name} was refused: ${explainDecision(event)}`)),
-      );
+      const why = this.#refusals.get(event.callId) ?? explainDecision(event);
+      this.#view.print(this.#view.palette.red(inert(`✗ A sub-agent's ${event.name} was refused: ${why}`)));
     }
   }
 
@@ -145,7 +153,11 @@ export class Narrator {
     const { callId } = event;
     const diff = this.#takeDiff?.(callId);
     const changes = diff && !this.previewed.has(callId) ? shortDiff(diff.lines, palette) : [];
-    const outcome = indent([callOutcome(call, event, palette), ...changes].join('\n'));
+    const refusal = event.outcome === 'denied' && this.#refusals.get(callId);
+    const ending = refusal
+      ? palette.red(`✗ refused: ${refusal.replaceAll('\n', '\n  ')}`)
+      : callOutcome(call, event, palette);
+    const outcome = indent([ending, ...changes].join('\n'));
     this.#view.toolEnded(callId, { title: callTitle(call, palette), outcome, output: this.#outputToKeep(call) });
     const { content } = call.arguments;
     if (call.name === TOOL_NAMES.planSave && event.outcome === 'ok' && typeof content === 'string')
