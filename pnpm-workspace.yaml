@@ -11,3 +11,7 @@ publicHoistPattern:
 # It comes with acpx, a test peer, and works without its install script.
 allowBuilds:
   esbuild: false
+
+# Prism, a test peer, would report each install through this package. It does not use it otherwise.
+overrides:
+  "@scarf/scarf": "-"

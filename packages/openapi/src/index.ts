@@ -1,0 +1,2 @@
+export type { OpenApiOptions, OperationInfo } from './options.ts';
+export { openapiTools } from './tools.ts';

@@ -1,0 +1,39 @@
+import { isRecord } from '@reins/core';
+import { listOf, type Node, nodeOf, partsOf } from './document.ts';
+
+// JavaScript cannot hold every 64-bit integer. The model reads a long one as a string of digits, and writes it so.
+
+const DIGITS = '^[1-9][0-9]{15,19}$';
+const SIGNED_DIGITS = '^-?[1-9][0-9]{15,19}$';
+
+/** Lets a 64-bit integer be a string too, unless the schema has a limit that a string would get past. */
+export function allowLongIntegers(schema: Node): Node {
+  const types = [schema.type].flat();
+  if (!types.includes('integer') || types.includes('string') || !/^u?int64$/.test(String(schema.format))) return schema;
+  const highest = Number(schema.maximum ?? schema.exclusiveMaximum ?? Number.POSITIVE_INFINITY);
+  const lowest = Number(schema.minimum ?? schema.exclusiveMinimum ?? Number.NEGATIVE_INFINITY);
+  if (highest < 2 ** 63 || lowest > 1e15 || ['enum', 'const', 'multipleOf'].some((key) => key in schema)) return schema;
+  return { ...schema, type: [...types, 'string'], pattern: lowest > -(2 ** 63) ? DIGITS : SIGNED_DIGITS };
+}
+
+const { rawJSON } = JSON as unknown as { rawJSON(text: string): unknown };
+
+/** The value, ready for `JSON.stringify` to write those strings as numbers. `root` is the tool's whole schema. */
+export function withLongIntegers(value: unknown, schemas: readonly unknown[], root: Node): unknown {
+  const parts = partsOf(root, schemas);
+  if (!parts.length) return value;
+  if (typeof value === 'string') {
+    const texts = parts.filter(({ type }) => [type].flat().includes('string'));
+    const isInteger = texts.length && texts.every(({ pattern }) => pattern === DIGITS || pattern === SIGNED_DIGITS);
+    return isInteger && new RegExp(SIGNED_DIGITS).test(value) ? rawJSON(value) : value;
+  }
+  if (Array.isArray(value)) {
+    const schemasAt = (index: number) => parts.map((part) => listOf(part.prefixItems)[index] ?? part.items);
+    return value.map((item, index) => withLongIntegers(item, schemasAt(index), root));
+  }
+  if (!isRecord(value)) return value;
+  const schemasOf = (key: string) => parts.map((part) => nodeOf(part.properties)[key] ?? part.additionalProperties);
+  return Object.fromEntries(
+    Object.entries(value).map(([key, child]) => [key, withLongIntegers(child, schemasOf(key), root)]),
+  );
+}
