@@ -7,8 +7,8 @@ const ADAPTER_RATIO = 1.5;
 const IDLE_BYTES = 8000;
 
 function ratioAllowed(workload, metric) {
-  if (workload === 'cold' || workload === 'trickle') return 1;
-  return metric.includes('RSS') ? 0.7 : 0.5;
+  if (metric.includes('RSS')) return 0.7;
+  return workload === 'trickle' ? 0.55 : 0.4;
 }
 
 const { results } = JSON.parse(readFileSync(process.argv[2]));
@@ -36,7 +36,8 @@ for (const [workload, byName] of Object.entries(results)) {
       });
     };
     const [best] = PEERS.filter(figure).sort((a, b) => figure(a) - figure(b));
-    compare('reins', best, workload === 'idle' ? IDLE_BYTES : figure(best) * ratioAllowed(workload, metric));
+    const limit = workload === 'idle' ? IDLE_BYTES : figure(best) * ratioAllowed(workload, metric);
+    for (const name of ['reins', 'reins-policy']) compare(name, best, limit);
     for (const name of ['reins-sqlite', 'reins-factory']) compare(name, best);
     for (const name of ADAPTERS) compare(name, 'reins', figure('reins') * ADAPTER_RATIO);
   }

@@ -10,6 +10,7 @@ import { pathToFileURL } from 'node:url';
 import { publint } from 'publint';
 import { formatMessage } from 'publint/utils';
 import { packages, readManifest, root, withDependencies } from './lib/workspace.mjs';
+import { guide, readmeExample, startOrderModel } from './packaging/guide.mjs';
 import { startModel } from './packaging/model.mjs';
 import { copyOfCheckout, folder, run } from './packaging/scratch.mjs';
 
@@ -21,10 +22,14 @@ const userEnv = { PATH: process.env.PATH, HOME: folder('home'), ...(await startM
 const NODE_TYPES = `@types/node@${readManifest(root).devDependencies['@types/node']}`;
 const TSC = [join(root, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
 
-async function install(name, parts) {
+async function install(name, parts, others = []) {
   const place = folder(name, { 'package.json': '{ "private": true, "type": "module" }' });
-  await run(place, ['npm', 'install', NODE_TYPES, ...parts.map(tarballOf)]);
+  await run(place, ['npm', 'install', NODE_TYPES, ...others, ...parts.map(tarballOf)]);
   return place;
+}
+
+async function installedIn(place) {
+  return JSON.parse(await run(place, ['npm', 'query', ':root *'])).map(({ name }) => name);
 }
 
 async function installGlobally(name, args) {
@@ -64,7 +69,7 @@ await test('each tarball passes publint, and carries the licence', async () => {
 
 await test('core and one provider install alone, type-check and run a turn', async () => {
   const place = await install('minimal', withDependencies('@reins/provider-openai'));
-  const installed = JSON.parse(await run(place, ['npm', 'query', ':root *'])).map(({ name }) => name);
+  const installed = await installedIn(place);
   const ours = ['@reins/core', '@reins/provider-kit', '@reins/provider-openai'];
   const theirs = ['@cfworker/json-schema', '@standard-schema/spec', 'eventsource-parser', 'openai'];
   assert.deepEqual(installed.sort(), [...ours, ...theirs, '@types/node', 'undici-types'].sort());
@@ -72,6 +77,17 @@ await test('core and one provider install alone, type-check and run a turn', asy
   writeFileSync(join(place, 'consumer.ts'), readFileSync(join(root, 'scripts/packaging/consumer.ts')));
   await run(place, [...TSC, 'consumer.ts']);
   assert.deepEqual(toolResults(JSON.parse(await run(place, ['node', 'consumer.ts'], userEnv))), { add: '42' });
+});
+
+await test("the guide's steps and the README's example run from the tarballs that the guide names", async () => {
+  const { packageNames, files, steps } = guide(await startOrderModel());
+  const parts = packages.filter(({ name }) => packageNames.includes(name));
+  const place = await install('guide', parts, ['zod']);
+  const { code, output } = readmeExample();
+  for (const [name, text] of Object.entries({ ...files, 'readme.ts': code })) writeFileSync(join(place, name), text);
+  for (const step of [...steps, { args: ['readme.ts'], output }]) {
+    assert.equal(await run(place, ['node', ...step.args], userEnv), step.output);
+  }
 });
 
 await test('every entry point imports, and its declarations need nothing that is not installed', async () => {

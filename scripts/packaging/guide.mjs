@@ -11,7 +11,9 @@ export function guide(modelUrl) {
   const text = read('docs/getting-started.md');
   const files = [...text.matchAll(/Save\s+this\s+as\s+`(.+)`:\n\n```ts\n([\s\S]*?)^```/gm)];
   const steps = [...text.matchAll(/^```console\n\$ node (.+)\n([\s\S]*?)^```/gm)];
+  const [, tarballs] = /reins-\{(.+)\}/.exec(text);
   return {
+    packageNames: tarballs.split(',').map((name) => `@reins/${name}`),
     files: Object.fromEntries(files.map(([, name, code]) => [name, code])),
     steps: steps.map(([, command, output]) => ({ args: command.replace(/http:\S+/, modelUrl).split(' '), output })),
   };
