@@ -155,7 +155,8 @@ export class Turn {
   }
 
   emit(body: EventBody): void {
-    if (this.child && PRIVATE_TO_A_CHILD.includes(body.type)) return;
+    const isUnheard = this.child ? PRIVATE_TO_A_CHILD.includes(body.type) : !this.#observer && !this.isWatched;
+    if (isUnheard) return;
     const event = Object.assign(body, { executionId: this.executionId, time: performance.now() }) as AgentEvent;
     if (this.child && !body.type.startsWith('subagent_')) event.parentCallId = this.child.callId;
     this.#deliver(event);

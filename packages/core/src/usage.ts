@@ -104,7 +104,7 @@ export function addUsage(
 ): Usage {
   const tokens = reported ?? NO_TOKENS;
   const byModel = { ...usage.byModel, [model]: sum(usageOfModel(usage, model), tokens, costUsd) };
-  return { ...sum(usage, tokens, costUsd), byModel, complete: usage.complete && reported !== undefined };
+  return Object.assign(sum(usage, tokens, costUsd), { byModel, complete: usage.complete && reported !== undefined });
 }
 
 export function mergeUsage(usage: Usage, other: Usage): Usage {

@@ -7,8 +7,16 @@ export function startTimer(ms: number, onElapsed: () => void): () => void {
   return () => clearTimeout(timer);
 }
 
+/** The listeners of the signals that `linkAbort` made. Each step adds several, and a set is far cheaper than an event target. */
+const listenersOf = new WeakMap<AbortSignal, Set<() => void>>();
+
 /** Calls `listener` on abort, at once if that has happened. Returns the way to stop listening. */
 export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  const listeners = signal && listenersOf.get(signal);
+  if (listeners && !signal.aborted) {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  }
   if (signal?.aborted) listener();
   else signal?.addEventListener('abort', listener);
   return () => signal?.removeEventListener('abort', listener);
@@ -19,7 +27,9 @@ export function untilAborted<T>(work: Awaitable<T>, signal: AbortSignal): Awaita
   if (typeof (work as Promise<T> | undefined)?.then !== 'function') return work;
   return new Promise<T>((resolve, reject) => {
     const unlisten = onAbort(signal, () => reject(signal.reason));
-    Promise.resolve(work).then(resolve, reject).finally(unlisten);
+    const settled = Promise.resolve(work);
+    settled.then(resolve, reject);
+    settled.then(unlisten, unlisten);
   });
 }
 
@@ -59,7 +69,15 @@ export interface LinkedAbort {
 /** A signal that follows `parent` and a time limit, until it is unlinked. */
 export function linkAbort(parent?: AbortSignal, timeoutMs?: number): LinkedAbort {
   const controller = new AbortController();
-  const abort = (reason: unknown) => controller.abort(reason);
+  const listeners = new Set<() => void>();
+  listenersOf.set(controller.signal, listeners);
+  const abort = (reason: unknown) => {
+    controller.abort(reason);
+    for (const listener of listeners) {
+      listeners.delete(listener);
+      listener();
+    }
+  };
   const unlisten = onAbort(parent, () => abort(parent?.reason));
   const expire = () => abort(new DOMException(`It took longer than ${timeoutMs} ms.`, 'TimeoutError'));
   const stopTimer = timeoutMs === undefined ? undefined : startTimer(timeoutMs, expire);

@@ -77,7 +77,7 @@ class Exchange implements Receiver {
     if (status < 200 || status > 299) this.#refusal = { status, headers: headers() };
   }
 
-  onText(text: string): void {
+  onText(text: string, isAllHere = false): void {
     if (this.#phase === 'waiting') {
       this.#text += text;
       if (this.#text.length > (this.#refusal ? MAX_REFUSAL_LENGTH : MAX_EVENT_LENGTH)) {
@@ -87,7 +87,7 @@ class Exchange implements Receiver {
     if (this.#refusal || this.#isOver()) return;
     const before = this.#events;
     this.#guarded(() => this.#parser.feed(text));
-    if (this.#events === before || this.#phase === 'settled') return;
+    if (this.#events === before || this.#phase === 'settled' || isAllHere) return;
     if (this.#phase === 'closing') this.#allow(CLOSING_MS);
     else if (before === 0) this.#allow(this.#endpoint.options.idleTimeoutMs ?? DEFAULT_TIMEOUT_MS);
     else this.#timer?.refresh();

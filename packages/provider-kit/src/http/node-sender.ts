@@ -1,10 +1,15 @@
-import type { Agent, AgentOptions, IncomingMessage } from 'node:http';
+import type { Agent, AgentOptions, IncomingMessage, RequestOptions, request } from 'node:http';
 import type { Readable } from 'node:stream';
 import { ConfigError } from '@reins/core';
 import type { Environment } from '../options.ts';
 import type { Sender } from './sender.ts';
 
 const IDLE_SOCKET_MS = 60_000;
+
+interface Target {
+  request: typeof request;
+  options: RequestOptions;
+}
 
 /** Clients have no `close()`, so they share their sockets. An idle one does not keep the process alive. */
 const pools = new Map<string, Agent>();
@@ -56,14 +61,25 @@ export function nodeSender(endpoint: URL, env: Environment): Sender {
     return pool;
   }
 
+  function targetOf(url: URL): Target {
+    const { protocol, hostname, port, path, auth } = process.getBuiltinModule('node:url').urlToHttpOptions(url);
+    const options = { protocol, hostname, port, path, auth, method: 'POST', agent: poolFor(url) };
+    return { request: moduleFor(url).request, options };
+  }
+
+  /** Only a redirect goes anywhere else. */
+  let usual: Target | undefined;
+
   return ({ url, headers, body }, receiver) => {
+    usual ??= targetOf(endpoint);
+    const target = url === endpoint ? usual : targetOf(url);
     const onError = (error: unknown) => receiver.onError(error);
-    const request = moduleFor(url).request(url, { method: 'POST', headers, agent: poolFor(url) }, (response) => {
+    const request = target.request({ ...target.options, headers }, (response) => {
       response.on('error', onError);
       receiver.onResponse(response.statusCode ?? 0, () => headersOf(response));
       decompressed(response, onError)
         .setEncoding('utf8')
-        .on('data', (text: string) => receiver.onText(text))
+        .on('data', (text: string) => receiver.onText(text, response.complete))
         .on('end', () => receiver.onEnd());
     });
     request.on('error', onError).end(body);

@@ -7,7 +7,8 @@ export interface Post {
 /** Callbacks rather than a stream, because a promise for each chunk is much of what a model call costs. */
 export interface Receiver {
   onResponse(status: number, headers: () => Headers): void;
-  onText(text: string): void;
+  /** `isAllHere` says that the whole body has arrived, so that its end needs no deadline. */
+  onText(text: string, isAllHere?: boolean): void;
   onEnd(): void;
   onError(error: unknown): void;
 }
