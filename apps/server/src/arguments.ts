@@ -32,11 +32,13 @@ const SERVE = {
   demo: toggle,
   shell: toggle,
   questions: toggle,
+  'cors-origin': { ...text, multiple: true },
+  'client-tool': { ...text, multiple: true },
   'drain-seconds': text,
   'webhook-url': text,
   'webhook-arguments': toggle,
   'public-url': text,
-};
+} as const;
 const BUDGET = { usd: text };
 const ERASE = { containing: text };
 
@@ -137,6 +139,8 @@ export function parseArguments(args: string[]) {
     demo: values.demo ?? false,
     shell: values.shell ?? false,
     questions: values.questions ?? values.demo ?? false,
+    corsOrigins: values['cors-origin'],
+    clientTools: values['client-tool'],
     drainMs: (wholeNumber('drain-seconds', values['drain-seconds'], 86_400) ?? 25) * 1000,
     limits: limitsOf(values),
     jwt: jwtOf(values),

@@ -22,6 +22,10 @@ Options:
   --questions                offer ask_user, whose questions wait under /v1/questions
   --drain-seconds N          how long runs get to end after SIGTERM (25)
 
+Front ends, on /v1/chat and /v1/ag-ui:
+  --cors-origin ORIGIN       let this origin's pages call the API; repeat it for more (none)
+  --client-tool NAME         offer the model this tool of the page's own; repeat it, or give '*' (none)
+
 Signing in with an identity provider's JWTs:
   --jwks-url URL, --jwt-issuer ISS, --jwt-audience AUD
   --jwt-tenant-claim NAME    (tenant)
@@ -42,6 +46,7 @@ Limits:
   --queued-bytes N           of input that waits, for each tenant (${LIMITS.queuedBytes})
   --streams N                for each tenant (${LIMITS.streams})
   --body-bytes N             (${LIMITS.bodyBytes})
+  --thread-bytes N           of a whole thread that a front end posts (${LIMITS.threadBytes})
   --stream-buffer-bytes N    (${LIMITS.streamBufferBytes})
   --workers N                sessions that this process works on at once (${LIMITS.workers})
   --stuck-call-ms N          when a tool call is reported as stuck (${LIMITS.stuckCallMs})

@@ -82,6 +82,8 @@ async function serveUntilSignal(args: Arguments, storage: Storage, operator: Ope
       ...identities,
       openAgent,
       questions: args.questions,
+      corsOrigins: args.corsOrigins,
+      clientTools: args.clientTools,
       webhook: webhookOf(args, url),
       limits: args.limits,
       banner: args.demo ? DEMO_NOTICE : undefined,

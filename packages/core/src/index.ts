@@ -124,6 +124,7 @@ export type { Schema } from './schema.ts';
 export { type HistoryPage, readHistory } from './session/history.ts';
 export { inMemorySessionStore } from './session/memory-store.ts';
 export { readActivity, readAudit, readCalls, readSession } from './session/reading.ts';
+export { readTurns, type StoredTurn } from './session/turns.ts';
 export { clipText, headOf, tailOf } from './text.ts';
 export {
   type ReconcileContext,

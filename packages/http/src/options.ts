@@ -44,8 +44,10 @@ export interface WebhookOptions {
 
 /** The limits that keep one tenant or client from using up a server. */
 export interface ServerLimits {
-  /** The size of the largest request body. */
+  /** The size of the largest request body. In a front end's thread, it binds only what is new. */
   bodyBytes: number;
+  /** The size of the largest body for `/v1/chat` and `/v1/ag-ui`, whose clients post their whole thread each time. */
+  threadBytes?: number;
   /** How many of a tenant's sessions may have a run under way, over all processes. */
   concurrentRuns: number;
   /** How many of a tenant's runs may wait behind another, over all processes. */
@@ -96,6 +98,13 @@ export interface AgentServerOptions<Who extends Pick<Identity, 'tenant' | 'user'
   monthlyUsdOf?(tenant: string): Awaitable<number | undefined>;
   /** Whether a tool's question waits for an answer through `/v1/questions`. By default nobody is there to answer. */
   questions?: boolean;
+  /**
+   * The names of the front end's own tools that the model may be offered, or `'*'` for any. Their results count as
+   * untrusted. By default, the tools that a client posts are ignored.
+   */
+  clientTools?: readonly string[];
+  /** The origins whose pages may call the API from a browser, such as `https://shop.example`. By default none may. */
+  corsOrigins?: readonly string[];
   /** Where to send webhooks about approvals, questions and unknown writes. By default none are sent. */
   webhook?: WebhookOptions;
   /** The limits that differ from `DEFAULT_LIMITS`. */
@@ -114,6 +123,7 @@ export type Settings = Omit<AgentServerOptions, 'limits' | 'logger'> & {
 /** The limits that a server has unless it is given others. */
 export const DEFAULT_LIMITS: Readonly<Required<ServerLimits>> = {
   bodyBytes: 1_048_576,
+  threadBytes: 33_554_432,
   concurrentRuns: 1000,
   queuedRuns: 500,
   queuedBytes: 67_108_864,
@@ -126,6 +136,29 @@ export const DEFAULT_LIMITS: Readonly<Required<ServerLimits>> = {
   retentionDays: 30,
 };
 
+export const CLIENT_TOOL_NAME = /^[A-Za-z_]\w{0,63}$/;
+
+function listOf(option: string, value: unknown): string[] {
+  const list = value ?? [];
+  if (Array.isArray(list) && list.every((item) => typeof item === 'string')) return list;
+  throw new ConfigError(`"${option}" must be a list of texts.`);
+}
+
+/** The form in which a browser sends an origin, which is the only one that can match. */
+function originOf(given: string): string {
+  const url = URL.parse(given);
+  const origin = url?.host && !given.includes('*') ? `${url.protocol}//${url.host}` : undefined;
+  if (origin && [origin, `${origin}/`].includes(String(url))) return origin;
+  throw new ConfigError(`"${given}" is no origin. Name each one in full and with no path, as in https://shop.example.`);
+}
+
+function checkedToolName(name: string): string {
+  if (name === '*' || CLIENT_TOOL_NAME.test(name)) return name;
+  throw new ConfigError(
+    `"${name}" cannot name a client's tool. Use up to 64 letters, digits or "_", with no digit first.`,
+  );
+}
+
 export function resolveSettings(options: AgentServerOptions): Settings {
   for (const name of ['authenticate', 'openAgent'] as const) {
     if (typeof options[name] !== 'function') throw new ConfigError(`The server needs a function as "${name}".`);
@@ -135,12 +168,14 @@ export function resolveSettings(options: AgentServerOptions): Settings {
     if (!Object.hasOwn(limits, name)) {
       throw new ConfigError(`"${name}" is no limit of the server. Choose from ${Object.keys(limits).join(', ')}.`);
     }
-    if (value === undefined) continue;
+    if (value == null) continue;
     const least = name === 'queuedRuns' || name.startsWith('monthly') ? 0 : 1;
     if (typeof value !== 'number' || !(value >= least)) {
       throw new ConfigError(`The limit "${name}" must be a number, at least ${least}.`);
     }
     limits[name as keyof ServerLimits] = value;
   }
-  return { ...options, limits, logger: options.logger ?? silentLogger };
+  const corsOrigins = listOf('corsOrigins', options.corsOrigins).map(originOf);
+  const clientTools = listOf('clientTools', options.clientTools).map(checkedToolName);
+  return { ...options, corsOrigins, clientTools, limits, logger: options.logger ?? silentLogger };
 }

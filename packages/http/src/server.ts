@@ -6,7 +6,9 @@ import { createHost, type Host } from './host.ts';
 import { type AgentServerOptions, type Identity, resolveSettings } from './options.ts';
 import { agUiRoute } from './routes/ag-ui.ts';
 import { auditRoutes } from './routes/audit.ts';
+import { chatRoutes } from './routes/chat.ts';
 import { consoleRoutes } from './routes/console.ts';
+import { allowOrigins } from './routes/cors.ts';
 import { openApiRoute } from './routes/openapi.ts';
 import { pendingRoutes } from './routes/pending.ts';
 import { answer, type Route } from './routes/route.ts';
@@ -14,6 +16,7 @@ import { runRoutes } from './routes/runs.ts';
 import { serviceRoutes } from './routes/service.ts';
 import { sessionRoutes } from './routes/sessions.ts';
 import { streamRoutes } from './routes/streams.ts';
+import { withClientTools } from './threads/client-tools.ts';
 import { WebhookSender } from './webhooks/sender.ts';
 import { startSweeps } from './work/sweeps.ts';
 
@@ -46,13 +49,16 @@ function createApp(host: Host): Hono {
     ...streamRoutes(),
     ...pendingRoutes(),
     ...auditRoutes(),
+    ...chatRoutes(),
     agUiRoute(),
     ...serviceRoutes(),
   ];
   // This file and its bundle both lie one folder below the package's root.
   const pages = consoleRoutes(new URL('../console/', import.meta.url));
   const app = new Hono().notFound(() => notFound('route').toResponse());
-  for (const definition of [...api, openApiRoute(api), ...pages]) {
+  const described = [...api, openApiRoute(api)];
+  allowOrigins(app, described, host.corsOrigins ?? []);
+  for (const definition of [...described, ...pages]) {
     app.on(definition.method, definition.path, (context) => respond(definition, context));
   }
   return app;
@@ -75,7 +81,7 @@ export async function createAgentServer<Who extends Pick<Identity, 'tenant' | 'u
   const [draining, stopped] = [new AbortController(), new AbortController()];
   // Each stream, wait and worker listens, and removes its listener when it ends.
   setMaxListeners(0, stopped.signal);
-  const settings = resolveSettings(options);
+  const settings = withClientTools(resolveSettings(options));
   const webhooks = await WebhookSender.open(settings);
   const host = createHost(settings, { webhooks, draining: draining.signal, stopped: stopped.signal });
   const app = createApp(host);

@@ -1,37 +1,75 @@
 import { randomUUID } from 'node:crypto';
-import { type AssistantMessage, type PendingApproval, type RunResult, textOf } from '@reins/core';
+import { type AssistantMessage, textOf } from '@reins/core';
 import { z } from 'zod';
-import { decision } from '../schemas.ts';
-import type { Frame } from './feed.ts';
+import { decision, type ListedApproval, type ListedQuestion, questionReply } from '../schemas.ts';
+import { isClientCall } from '../threads/client-tools.ts';
+import type { Translator, Waits } from '../threads/follow.ts';
+import type { StreamEvent, TurnEnding } from '../threads/turn-events.ts';
 
 type AgUiEvent = { type: string } & Record<string, unknown>;
 
+interface Options {
+  threadId: string;
+  runId: string;
+  /** The calls whose results the client has. */
+  answered: string[];
+  /** Whether to stay open through approvals, in place of ending with interrupts. */
+  staysOpen?: boolean;
+}
+
+const timeOf = (time: number | null) => (time === null ? undefined : new Date(time).toISOString());
+
+const approvalInterrupt = ({ callId, name, arguments: args, reason, expiresAt }: ListedApproval) => ({
+  id: callId,
+  reason: 'tool_call',
+  toolCallId: callId,
+  message: reason,
+  responseSchema: z.toJSONSchema(decision),
+  expiresAt: timeOf(expiresAt),
+  metadata: { name, arguments: args },
+});
+
+const questionInterrupt = ({ callId, name, question, expiresAt }: ListedQuestion) => ({
+  id: callId,
+  reason: 'input_required',
+  message: question.question,
+  responseSchema: z.toJSONSchema(questionReply),
+  expiresAt: timeOf(expiresAt),
+  metadata: { name, question },
+});
+
 /** Turns the events of one run into AG-UI's. A sub-agent's stay inside the call that spawned it. */
-export class AgUiTranslator {
+export class AgUiTranslator implements Translator {
+  readonly ending = '';
+  readonly #options: Options;
   readonly #run: { threadId: string; runId: string };
   #messageId = randomUUID();
   /** What the client has of the current message. */
   #sent = '';
   #hasSpoken = false;
 
-  constructor(threadId: string, runId: string) {
-    this.#run = { threadId, runId };
+  constructor(options: Options) {
+    this.#options = options;
+    this.#run = { threadId: options.threadId, runId: options.runId };
   }
 
   start(): AgUiEvent[] {
     return [{ type: 'RUN_STARTED', ...this.#run }];
   }
 
-  translate(event: NonNullable<Frame['event']>): AgUiEvent[] {
+  translate(event: StreamEvent): AgUiEvent[] {
     if (event.parentCallId) return [];
     switch (event.type) {
       case 'text_delta':
         return this.#say(event.text);
+      // After a crash, the reply begins again with no retry.
+      case 'model_call_started':
       case 'model_call_retried':
         return this.#voidMessage();
       case 'model_call_completed':
         return event.purpose === 'reply' ? this.#complete(event.message) : [];
       case 'tool_complete': {
+        if (this.#options.answered.includes(event.callId)) return [];
         const result = {
           messageId: randomUUID(),
           toolCallId: event.callId,
@@ -47,27 +85,25 @@ export class AgUiTranslator {
     }
   }
 
-  finish({ status, reason, output, error, pendingApprovals }: RunResult): AgUiEvent[] {
-    if (status === 'suspended' && pendingApprovals.length) return this.interrupt(pendingApprovals);
+  finish({ status, reason, output = '', error }: TurnEnding): AgUiEvent[] {
     if (status === 'cancelled') return this.#finished({ outcome: { type: 'cancelled' } });
-    if (status !== 'completed') return this.fail(reason, error ?? `The run ended early: ${reason}.`);
+    if (status !== 'completed') return this.#fail(reason, error ?? `The run ended early: ${reason}.`);
     return [...(this.#hasSpoken ? [] : this.#say(output)), ...this.#finished({ result: output })];
   }
 
-  interrupt(approvals: readonly PendingApproval[]): AgUiEvent[] {
-    const interrupts = approvals.map(({ callId, name, arguments: args, reason, expiresAt }) => ({
-      id: callId,
-      reason: 'tool_call',
-      toolCallId: callId,
-      message: reason,
-      responseSchema: z.toJSONSchema(decision),
-      expiresAt: expiresAt === null ? undefined : new Date(expiresAt).toISOString(),
-      metadata: { name, arguments: args },
-    }));
-    return this.#finished({ outcome: { type: 'interrupt', interrupts } });
+  /** A run that stops at the client's own tools has succeeded, and the next request brings their results. */
+  wait({ approvals, questions }: Waits): { events: AgUiEvent[]; isLast: boolean } {
+    if (this.#options.staysOpen && !questions.some(({ mayAnswer }) => mayAnswer)) return { events: [], isLast: false };
+    const isOwnTool = (question: ListedQuestion) => isClientCall(question) && question.mayAnswer;
+    const asked = questions.filter((question) => !isOwnTool(question));
+    const interrupts = [...approvals.map(approvalInterrupt), ...asked.map(questionInterrupt)];
+    const outcome = interrupts.length
+      ? { type: 'interrupt', interrupts }
+      : { type: 'success', pendingToolCallIds: questions.map(({ callId }) => callId) };
+    return { events: this.#finished({ outcome }), isLast: true };
   }
 
-  fail(code: string, message: string): AgUiEvent[] {
+  #fail(code: string, message: string): AgUiEvent[] {
     return [...this.#endMessage(), { type: 'RUN_ERROR', code, message }];
   }
 

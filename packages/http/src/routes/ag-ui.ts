@@ -1,18 +1,13 @@
-import { createHash } from 'node:crypto';
+import { isRecord, type Untyped } from '@reins/core';
 import { z } from 'zod';
-import { sessionOf } from '../access.ts';
-import { ApiError } from '../api-error.ts';
 import { AgUiTranslator } from '../live/ag-ui-translator.ts';
-import { Feed } from '../live/feed.ts';
-import { dataField, HEARTBEAT, sseResponse } from '../live/sse.ts';
-import type { SessionRecord } from '../ports/record-store.ts';
 import * as schemas from '../schemas.ts';
-import { SESSION_ID } from '../session-key.ts';
-import { type Run, readRun } from '../work/runs.ts';
-import { submitAnswer } from './answers.ts';
-import { type Call, isStillAuthorized, parse, route } from './route.ts';
-import { addSession } from './sessions.ts';
-import { approvalsAhead, submitInput } from './submit.ts';
+import { checkNew, type Posted, readThread, staysOpenQuery } from '../threads/posted.ts';
+import { respondTo } from '../threads/respond.ts';
+import { digest } from '../threads/turn-ids.ts';
+import { type Call, parse, route } from './route.ts';
+
+const NO_ANSWER = 'The user chose not to answer. Go on with what you know, or say what you need.';
 
 const runAgentInput = () =>
   z.looseObject({
@@ -20,7 +15,8 @@ const runAgentInput = () =>
     runId: z.string().min(1),
     messages: z
       .array(z.looseObject({ role: z.string(), content: z.unknown().optional() }))
-      .describe('Only the last is read, and it must be from the user: the server keeps the history.'),
+      .describe("Only the user's last message is read, or the latest tool results: the server keeps the history."),
+    tools: z.array(z.unknown()).optional().catch(undefined).describe("The client's own tools."),
     resume: z
       .array(
         z.looseObject({
@@ -35,69 +31,49 @@ const runAgentInput = () =>
 
 type AgUiCall = Call<z.infer<ReturnType<typeof runAgentInput>>>;
 
-const digest = (text: string) => createHash('sha256').update(text).digest('hex');
-
 /** Images must be inline: the server fetches nothing on a client's word. */
-function inputOf({ body }: AgUiCall): schemas.RunInput {
+const contentOf = (part: Untyped) =>
+  part?.source?.type === 'data'
+    ? { type: part.type, mediaType: part.source.mimeType, data: part.source.value }
+    : { type: part?.type, text: part?.text };
+
+function messageOf({ host, body }: AgUiCall): Posted['message'] {
   const last = body.messages.at(-1);
-  if (last?.role !== 'user') throw new ApiError('invalid_request', 'The last message must be from the user.');
-  const content = Array.isArray(last.content)
-    ? last.content.map((part) =>
-        part?.source?.type === 'data'
-          ? { type: part.type, mediaType: part.source.mimeType, data: part.source.value }
-          : { type: part?.type, text: part?.text },
-      )
-    : last.content;
-  return parse(schemas.input, content, 'content');
+  if (body.resume?.length || last?.role !== 'user') return undefined;
+  const content = checkNew(host, last.content, 'message');
+  return {
+    id: typeof last.id === 'string' ? last.id : `run ${body.runId}`,
+    input: parse(schemas.input, Array.isArray(content) ? content.map(contentOf) : content, 'content'),
+    wantsNewAnswer: true,
+    requestKey: `ag-ui ${digest(body.runId)}`,
+  };
 }
 
-function answersOf({ body }: AgUiCall) {
-  return (body.resume ?? []).map(({ interruptId, status, payload }) => ({
-    callId: interruptId,
-    answer: status === 'cancelled' ? { approve: false } : parse(schemas.decision, payload, 'payload'),
-  }));
+const textIn = (content: unknown) =>
+  Array.isArray(content) ? content.map((part) => (typeof part?.text === 'string' ? part.text : '')).join('') : content;
+
+/** The tool messages since the last reply. Those that the server sent are among them. */
+function resultsOf({ body: { messages } }: AgUiCall): Posted['results'] {
+  return messages
+    .slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)
+    .flatMap(({ role, toolCallId: callId, content, error }) => {
+      if (role !== 'tool' || typeof callId !== 'string') return [];
+      return error ? { callId, output: error, isError: true } : { callId, output: textIn(content) };
+    });
 }
 
-/** Follows runs to the end of the last. The store is asked too, since a retried request finds them ended. */
-async function* follow(call: AgUiCall, feed: Feed, runs: Run[]): AsyncGenerator<string> {
-  const { host, body } = call;
-  const translator = new AgUiTranslator(body.threadId, body.runId);
-  const send = (events: object[]) => events.map(dataField).join('') || HEARTBEAT;
-  const ids = new Set(runs.map(({ id }) => id));
-  const last = runs.at(-1) as Run;
-  try {
-    yield send(translator.start());
-    if (last.result) return yield send(translator.finish(last.result));
-    for await (const frames of feed.read(isStillAuthorized(call))) {
-      for (const { event } of frames) {
-        if (event?.type === 'turn_end' && event.runId === last.id && !event.parentCallId) {
-          return yield send(translator.finish(event as never));
-        }
-        if (event && ids.has(event.runId)) yield send(translator.translate(event));
-        const earlierRunEnded = event?.type === 'turn_end' && !ids.has(event.runId);
-        if (event && !earlierRunEnded) continue;
-        // An earlier run's approvals may be keeping this one from starting.
-        const record = await host.backend.records.run(last.id);
-        const pendingApprovals = record ? await approvalsAhead(host, readRun(record)) : [];
-        if (pendingApprovals.length) return yield send(translator.interrupt(pendingApprovals));
-        yield HEARTBEAT;
-      }
-    }
-    yield send(
-      translator.fail('stream_closed', 'The stream was closed early. The run goes on: send this request again.'),
-    );
-  } finally {
-    feed.close();
+/** An interrupt is an approval or a question. Only the session knows which of them a cancelled one was. */
+function answersOf({ body }: AgUiCall): Pick<Posted, 'decisions' | 'results'> {
+  const answers: Pick<Posted, 'decisions' | 'results'> = { decisions: [], results: [] };
+  for (const { interruptId: callId, status, payload } of body.resume ?? []) {
+    if (status === 'cancelled') {
+      answers.decisions.push({ callId, answer: { approve: false } });
+      answers.results.push({ callId, output: NO_ANSWER });
+    } else if (isRecord(payload) && 'answer' in payload) {
+      answers.results.push({ callId, output: parse(schemas.questionReply, payload, 'payload').answer });
+    } else answers.decisions.push({ callId, answer: parse(schemas.decision, payload, 'payload') });
   }
-}
-
-async function submitRuns(call: AgUiCall, session: SessionRecord, sessionId: string, input?: schemas.RunInput) {
-  if (input) return [await submitInput(call, session.key, input, `ag-ui ${digest(call.body.runId)}`)];
-  const runs: Run[] = [];
-  for (const { callId, answer } of answersOf(call)) {
-    runs.push(await submitAnswer(call, { kind: 'answer', answer }, { callId, sessionId }));
-  }
-  return runs;
+  return answers;
 }
 
 export const agUiRoute = () =>
@@ -105,21 +81,22 @@ export const agUiRoute = () =>
     name: 'runAgUi',
     method: 'POST',
     path: '/v1/ag-ui',
-    summary: 'Run over the AG-UI protocol; approvals are its interrupts',
+    summary: 'Run over the AG-UI protocol; approvals and questions are its interrupts',
+    query: staysOpenQuery(),
     body: runAgentInput(),
+    readBody: readThread,
     replies: { 200: 'text/event-stream' },
     async handle(call) {
-      const { threadId, resume } = call.body;
-      const id = SESSION_ID.test(threadId) ? threadId : digest(threadId);
-      const input = resume?.length ? undefined : inputOf(call);
-      const session = input ? await addSession(call, id) : await sessionOf({ ...call, id }, 'read');
-      const feed = new Feed(call.host, session, session.lastEventSeq);
-      try {
-        const runs = await submitRuns(call, session, id, input);
-        return sseResponse(follow(call, feed, runs), () => feed.close(), call.host.logger);
-      } catch (error) {
-        feed.close();
-        throw error;
-      }
+      const { threadId, runId, tools = [] } = call.body;
+      const [results, answers] = [resultsOf(call), answersOf(call)];
+      const posted = {
+        ...answers,
+        threadId,
+        message: messageOf(call),
+        results: [...results, ...answers.results],
+        tools,
+      };
+      const options = { threadId, runId, answered: results.map(({ callId }) => callId), staysOpen: call.query.wait };
+      return respondTo(call, posted, () => new AgUiTranslator(options));
     },
   });

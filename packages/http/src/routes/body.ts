@@ -33,7 +33,7 @@ async function readBytes({ req }: Context, maxSize: number): Promise<ArrayBuffer
   throw tooLarge();
 }
 
-function checkSize(value: unknown, path: (string | number)[]): void {
+export function checkSize(value: unknown, path: (string | number)[]): void {
   if (typeof value !== 'object' || value === null) return;
   const keys = Array.isArray(value) ? undefined : Object.keys(value);
   const { length } = keys ?? (value as unknown[]);
@@ -59,13 +59,18 @@ function decode(bytes: ArrayBuffer | Buffer): unknown {
   }
 }
 
-export async function readJson(context: Context, maxSize: number): Promise<unknown> {
+/** Whoever calls this must pass each part that they use through `checkSize`. */
+export async function readUnchecked(context: Context, maxSize: number): Promise<unknown> {
   const bytes = await readBytes(context, maxSize).catch((error) => {
     if (error instanceof ApiError) throw error;
     throw context.req.raw.signal.aborted ? new ApiError('invalid_request', 'The body was cut short.') : alreadyRead();
   });
   if (!bytes.byteLength && Number(context.req.header('Content-Length')) > 0) throw alreadyRead();
-  const body = decode(bytes);
+  return decode(bytes);
+}
+
+export async function readJson(context: Context, maxSize: number): Promise<unknown> {
+  const body = await readUnchecked(context, maxSize);
   checkSize(body, ['body']);
   return body;
 }

@@ -31,6 +31,8 @@ export interface Route<Body = Untyped, Query = Untyped> {
   /** Needs no token. Its `Call` has no `who`. */
   open?: true;
   body?: z.ZodType<Body>;
+  /** Reads the body in place of `readJson`, for a route with limits of its own. */
+  readBody?(context: Context, host: Host): Promise<unknown>;
   query?: z.ZodType<Query> & { shape: object };
   headers?: Record<string, string>;
   /** By status: what the reply may be, or `null` for one with no body. */
@@ -92,12 +94,13 @@ export const isStillAuthorized =
 
 export async function answer(host: Host, definition: Route, context: Context): Promise<Response> {
   const who = definition.open ? undefined : await identify(host, context);
+  const readBody = () => definition.readBody?.(context, host) ?? readJson(context, host.limits.bodyBytes);
   return definition.handle({
     host,
     who: who as Identity,
     context,
     id: context.req.param('id') ?? '',
     query: definition.query && parse(definition.query, context.req.query(), 'query'),
-    body: definition.body && parse(definition.body, await readJson(context, host.limits.bodyBytes), 'body'),
+    body: definition.body && parse(definition.body, await readBody(), 'body'),
   });
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { headOf, pendingOf, type RunResult, type SessionPending, textOf } from '@reins/core';
+import { headOf, pendingOf, type RunResult, type SessionPending, type ToolSpec, textOf } from '@reins/core';
 import { ApiError, notFound } from '../api-error.ts';
 import { budgetRefusal } from '../budget.ts';
 import type { Host } from '../host.ts';
@@ -60,14 +60,14 @@ function refusalOf({ limits }: Host, { outcome }: Exclude<AdmissionResult, { run
 }
 
 /** Gives the run that is stored, and this request as it would have been. They differ only when the key was taken. */
-async function admit(host: Host, session: string, given: RunRequest, idempotencyKey?: string) {
+async function admit(host: Host, session: string, given: RunRequest, idempotencyKey?: string, id?: string) {
   if (host.draining.aborted && given.kind !== 'cancel') {
     throw new ApiError('unavailable', 'This server is shutting down. Try again.');
   }
   let { request, opened } = await filterRequest(host, session, given);
   try {
     const admission = { ...admissionOf(host, request), reportPlace: true };
-    const admitted = await host.records.addRun(newRun(session, request, idempotencyKey), admission);
+    const admitted = await host.records.addRun(newRun(session, request, idempotencyKey, id), admission);
     if (!('run' in admitted)) throw refusalOf(host, admitted);
     const run = readRun(admitted.run);
     if (admitted.outcome === 'duplicate') return { run, request };
@@ -92,20 +92,28 @@ export async function submit(host: Host, session: string, request: RunRequest, i
   return (await admit(host, session, request, idempotencyKey)).run;
 }
 
-export async function submitInput({ host, who }: Call, session: string, input: RunInput, key?: string): Promise<Run> {
-  const idempotencyKey = key && `input ${session} ${key}`;
+export const inputKey = (session: string, key: string) => `input ${session} ${key}`;
+
+export async function submitInput(
+  { host, who }: Call,
+  session: string,
+  input: RunInput,
+  key?: string,
+  { id, clientTools }: { id?: string; clientTools?: ToolSpec[] } = {},
+): Promise<Run> {
+  const idempotencyKey = key && inputKey(session, key);
   const refusal = await budgetRefusal(host, who.tenant);
   if (refusal && !(idempotencyKey && (await host.records.runByKey(who.tenant, idempotencyKey)))) {
     throw new ApiError('budget_exceeded', refusal);
   }
-  const { run, request } = await admit(host, session, { kind: 'input', who, input }, idempotencyKey);
+  const { run, request } = await admit(host, session, { kind: 'input', who, input, clientTools }, idempotencyKey, id);
   const [stored, sent] = [run.request, request].map((each) => 'input' in each && each.input);
   if (run.request.withheld || request.withheld || isDeepStrictEqual(stored, sent)) return run;
   throw new ApiError('idempotency_conflict', 'This idempotency key was used with another input. Use a new key.');
 }
 
 /** What a person must answer before this run can begin, if anything. */
-export async function waitsAhead(host: Host, run: Run): Promise<SessionPending | undefined> {
+async function waitsAhead(host: Host, run: Run): Promise<SessionPending | undefined> {
   const { sessionStore } = host.backend;
   if (run.attempt > 0 || !isNewRequest(run.request) || !waitsForPerson(await sessionStore.info(run.session))) return;
   // In this order, an answer that is being worked on is seen in the one or the other.
@@ -113,9 +121,6 @@ export async function waitsAhead(host: Host, run: Run): Promise<SessionPending |
   const info = await sessionStore.info(run.session);
   return info && inbox.some(({ id }) => id === run.id) && !nextRun(inbox, info) ? pendingOf(info) : undefined;
 }
-
-/** The approvals that a person must answer before this run can begin. */
-export const approvalsAhead = async (host: Host, run: Run) => (await waitsAhead(host, run))?.approvals ?? [];
 
 /** 200 with the result of a run that has ended, or else 202 with how it stands. */
 export async function describeRun(host: Host, run: Run): Promise<Response> {

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { inspect } from 'node:util';
-import { type JsonObject, pendingOf, type RunResult, type SessionInfo } from '@reins/core';
+import { type JsonObject, pendingOf, type RunResult, type SessionInfo, type ToolSpec } from '@reins/core';
 import type { Identity } from '../options.ts';
 import type { RunHead } from '../ports/record-indexes.ts';
 import type { NewRun, RunRecord } from '../ports/record-store.ts';
@@ -13,8 +13,8 @@ export type RunRequest = {
   who: Identity;
   /** No agent could be opened to filter the input, so it was not stored, and the run fails. */
   withheld?: true;
-} & (
-  | { kind: 'input'; input: RunInput }
+} /** `clientTools` are the front end's own, which the model is offered in this turn. */ & (
+  | { kind: 'input'; input: RunInput; clientTools?: ToolSpec[] }
   /** Joins the turn that is under way, or becomes an input when it comes too late. */
   | { kind: 'steer'; input: string }
   | { kind: 'answer'; call: Approval; answer: Answer }
@@ -39,11 +39,16 @@ export const failure = (reason: string, error: string): Ending => ({ status: 'fa
 
 export const asJson = (value: object) => value as JsonObject;
 
-export function newRun(session: string, request: RunRequest, idempotencyKey?: string): NewRun {
+export function newRun(
+  session: string,
+  request: RunRequest,
+  idempotencyKey?: string,
+  id: string = randomUUID(),
+): NewRun {
   const v = request.withheld || ['reply', 'undo', 'deadline'].includes(request.kind) ? 2 : 1;
   const { tenant } = request.who;
   return {
-    id: randomUUID(),
+    id,
     session,
     tenant,
     idempotencyKey,
