@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { createSandboxPolicy, localFileSystem } from '@reins/capabilities';
-import { ConfigError, type PermissionDecision, type PermissionEngine } from '@reins/core';
+import { ConfigError, type PermissionDecision, type PermissionEngine, type ToolSpec } from '@reins/core';
+import { DECISION_SOURCES, OUTSIDE_WORKSPACE_RULES } from '@reins/node-kit';
 import { createPermissionEngine, type PermissionRule } from '@reins/permissions';
 
 /** All that a command may see beside its tenant's folder: programs, and what they need in order to start. */
@@ -14,7 +15,7 @@ const VISIBLE = {
 interface Tenant {
   root: string;
   home: string;
-  /** The operator's. */
+  /** The operator's permission rules. */
   rules: PermissionRule[];
   /** The names of the plugin's tools. */
   ownTools: string[];
@@ -35,10 +36,10 @@ function confinedEngine({ root, home, rules, ownTools }: Tenant): PermissionEngi
     async decide(call) {
       const decision = await withRules.decide(call);
       // The preset knows tools by name, and must not wave a plugin's own write_file through.
-      if (ownTools.includes(call.name)) return decision?.source === 'preset' ? undefined : decision;
+      if (ownTools.includes(call.name)) return decision?.source === DECISION_SOURCES.preset ? undefined : decision;
       // A tenant answers its own approvals, so leaving its folder is denied, whatever would ask or allow.
       const byPreset = rules.length ? await preset.decide(call) : decision;
-      return byPreset?.rule?.endsWith('-outside-workspace') ? OUTSIDE : decision;
+      return Object.values(OUTSIDE_WORKSPACE_RULES).some((rule) => rule === byPreset?.rule) ? OUTSIDE : decision;
     },
   };
 }
@@ -50,6 +51,11 @@ export function confinementOf(tenant: Tenant) {
     filesystem: localFileSystem(process.platform === 'linux' ? { confineTo: tenant.root } : {}),
     env: { PATH: '/usr/local/bin:/usr/bin:/bin', LANG: 'C.UTF-8', HOME: tenant.root },
   };
+}
+
+/** The warnings about the operator's rules that test an argument which these tools do not have. */
+export function ruleWarnings(root: string, rules: PermissionRule[], tools: readonly ToolSpec[]): string[] {
+  return createPermissionEngine({ root, home: root, rules }).checkRules?.(tools, { isComplete: false }) ?? [];
 }
 
 export function shellSandbox(data: string) {

@@ -6,7 +6,7 @@ import { createMemoryManager } from '@reins/memory';
 import { ensureStateDirectory } from '@reins/node-kit';
 import type { LimitStore } from '@reins/policy';
 import type { Arguments } from './arguments.ts';
-import { confinementOf, shellSandbox } from './confinement.ts';
+import { confinementOf, ruleWarnings, shellSandbox } from './confinement.ts';
 import { logger } from './logger.ts';
 import type { OperatorSetup } from './operator.ts';
 import type { Storage } from './storage.ts';
@@ -70,6 +70,8 @@ export function tenantAgents(
     return { options, limits, memory: remembers ? whileUsed(() => stores.openMemory({ name, home })) : undefined };
   }
 
+  /** The tenants whose tools the operator's rules have been checked against. */
+  const checked = new Set<string>();
   const tenants = new Map<string, ReturnType<typeof prepare>>();
   function tenantNamed(name: string) {
     const known = tenants.get(name);
@@ -87,9 +89,14 @@ export function tenantAgents(
     const close = async () => void (await Promise.all([memory?.release(), limits.release()]));
     const extensions = [{ name: 'tenant_stores', close }, ...(options.extensions ?? []), ...(wiring.extensions ?? [])];
     const memoryManager = memory && createMemoryManager({ project: memory.resource, logger });
-    return createAgent({ ...options, ...wiring, extensions, memoryManager }).catch(async (error) => {
+    const agent = await createAgent({ ...options, ...wiring, extensions, memoryManager }).catch(async (error) => {
       await close();
       throw error;
     });
+    if (rules.length && !checked.has(tenant)) {
+      checked.add(tenant);
+      for (const warning of ruleWarnings(args.data, rules, agent.tools)) logger.warn(warning, { tenant });
+    }
+    return agent;
   };
 }

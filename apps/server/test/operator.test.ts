@@ -47,6 +47,9 @@ test("the operator's MCP servers, skills and sub-agents serve a plugin's tenants
   const data = folderWith({
     'plugin.mjs': 'export const buildProject = (root) => ({ root });',
     'crm.mjs': MCP_SERVER,
+    '.reins/permissions.json': JSON.stringify({
+      rules: [{ tool: 'ask_user', args: { qestion: 'x' }, action: 'deny' }],
+    }),
     '.reins/mcp.json': JSON.stringify({ mcpServers: { crm: { command: process.execPath, args: ['crm.mjs'] } } }),
     '.reins/skills/tone/SKILL.md': '---\nname: tone\ndescription: How we write.\n---\nBe kind.',
     '.reins/agents/checker.md': '---\nname: checker\ndescription: Checks.\n---\nCheck.',
@@ -55,7 +58,9 @@ test("the operator's MCP servers, skills and sub-agents serve a plugin's tenants
   });
   const model = await obedientModel();
   const token = await tokenOf(data, 'one');
-  const api = (await launch(data, ['--plugin', 'plugin.mjs', '--questions'], model.env)).as(token);
+  const { as, output } = await launch(data, ['--plugin', 'plugin.mjs', '--questions'], model.env);
+  expect(output).toContain('qestion');
+  const api = as(token);
   expect(await callTool(api, 'mcp_crm_key', {})).toContain('The key is undefined');
   expect(model.offered().sort()).toEqual(['activate_skill', 'agent_checker', 'ask_user', 'mcp_crm_key']);
   expect(JSON.stringify(model.requests)).toContain('How we write.');

@@ -1,4 +1,4 @@
-import type { RunResult } from '@reins/core';
+import { errorMessage, type RunResult } from '@reins/core';
 import { z } from 'zod';
 import { mayRead } from '../access.ts';
 import { inspectAgent } from '../inspect-agent.ts';
@@ -39,10 +39,14 @@ async function describeAnswer(call: Call, submitted: AnswerRun, waitMs: number):
 
 const waitMsOf = ({ wait }: { wait?: boolean }) => (wait ? Number.POSITIVE_INFINITY : 0);
 
-function parametersOf({ host, who }: Call, session: string, name: string) {
-  return inspectAgent(host, { key: session, tenant: who.tenant }, async (agent) => {
+/** Without the schema, the approval can still be read and answered. */
+function parametersOf({ host, who: { tenant } }: Call, key: string, name: string) {
+  return inspectAgent(host, { key, tenant }, async (agent) => {
     await agent.load();
     return agent.tools.find((tool) => tool.name === name)?.parameters ?? null;
+  }).catch((error) => {
+    host.logger.warn("Could not read a tool's schema.", { tenant, error: errorMessage(error) });
+    return null;
   });
 }
 
