@@ -2,10 +2,8 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { hasProgram } from '../../../test/support/programs.ts';
 import { ask, callTool, command, dataFolder, launch, obedientModel } from './support/processes.ts';
-
-const HAS_SANDBOX = existsSync('/usr/bin/bwrap');
-if (!HAS_SANDBOX) console.warn("bubblewrap is not installed, so the server's shell is not tested.");
 
 async function twoTenants(...args) {
   const [data, model] = [dataFolder(), await obedientModel()];
@@ -68,7 +66,7 @@ test("a tenant's tools and memory stay in its own folder, whatever it approves o
   expect([model.offered(), existsSync(join(root, 'ran'))]).toEqual([offered, false]);
 });
 
-test.skipIf(!HAS_SANDBOX)(
+test.runIf(hasProgram('bubblewrap', existsSync('/usr/bin/bwrap')))(
   "with --shell, a command sees its tenant's folder and the system's programs alone",
   async () => {
     const { one, theirs, root } = await twoTenants('--shell');

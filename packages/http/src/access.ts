@@ -35,6 +35,9 @@ export async function mayRead(caller: Caller, key: string): Promise<boolean> {
   return session !== undefined && mayAccess(caller, session, 'read');
 }
 
+export const mayCreate = (caller: Caller) =>
+  mayAccess(caller, { key: sessionKey(caller.who.tenant, crypto.randomUUID()), createdBy: caller.who.user }, 'write');
+
 /** Finds the session with this id. One that the caller may not read is as if it did not exist. */
 export async function sessionOf(call: Caller & { id: string }, action: SessionAction): Promise<SessionRecord> {
   const { host, who, id } = call;

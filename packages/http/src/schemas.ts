@@ -118,13 +118,16 @@ export const approval = waitingCall
 export const unknownWrite = startedWrite.extend(placed);
 export const question = waitingQuestion.extend(placed);
 
+const mayReadSession = z.boolean().describe("Whether the caller may read the call's session.");
+
 export const listedApproval = approval.extend({
+  mayReadSession,
   mayAnswer: z.boolean().describe("Whether the caller's yes would count."),
   mayRefuse: z.boolean().describe('Whether the caller may say no. A requester may withdraw a call in this way.'),
   whyNot: z.enum(['not_approver', 'requester', 'missing_role', 'already_answered']).optional(),
 });
-export const listedWrite = unknownWrite.extend({ mayAnswer: z.boolean() });
-export const listedQuestion = question.extend({ mayAnswer: z.boolean() });
+export const listedWrite = unknownWrite.extend({ mayReadSession, mayAnswer: z.boolean() });
+export const listedQuestion = question.extend({ mayReadSession, mayAnswer: z.boolean() });
 
 export const decided = z.object({
   by: z.string().describe('Who gave the answer that decided it.'),
@@ -137,9 +140,13 @@ export const decided = z.object({
   note: z.string().optional(),
 });
 
+const decidedOrNull = decided.nullable().describe('`null` while the call waits.');
+
+export const questionDetail = z.object({ question: listedQuestion, decided: decidedOrNull });
+export const writeDetail = z.object({ write: listedWrite, decided: decidedOrNull });
 export const approvalDetail = z.object({
   approval: listedApproval,
-  decided: decided.nullable().describe('`null` while the call waits.'),
+  decided: decidedOrNull,
   parameters: z
     .record(z.string(), z.unknown())
     .nullable()
@@ -263,7 +270,9 @@ export const me = z.object({
   user: z.string(),
   roles: z.array(z.string()),
   ownSessions: z.boolean(),
+  mayCreate: z.boolean().describe('Whether the caller may create a session.'),
   banner: z.string().optional(),
+  questions: z.boolean().describe("Whether this server lets a tool's question wait for an answer."),
   audit: z.boolean().describe('Whether this server keeps an audit trail.'),
   bodyBytes: z.number().describe('The largest request body that the server takes.'),
 });

@@ -71,11 +71,24 @@ test('an approver with their own sessions alone sees the call, and nothing of th
   const { manager, approval, desk } = await busyDesk();
   const [mia, max] = [await manager('mia', { ownSessions: true }), await manager('max', { ownSessions: true })];
   await mia.answer(approval.id, { approve: true });
-  expect(await mia.approvals()).toMatchObject([{ id: approval.id, whyNot: 'already_answered' }]);
+  expect(await mia.approvals()).toMatchObject([{ id: approval.id, whyNot: 'already_answered', mayReadSession: false }]);
   const { body } = await max.answer(approval.id, { approve: true });
   expect(body).toMatchObject({ status: 'completed', output: '', decided: { by: 'max' } });
   expect(desk.paid.at(-1)).toEqual([6000, 'carl']);
   expect((await max.get(approval.session)).status).toBe(404);
+});
+
+test('a link to a question or an unknown write shows it, and later who answered', async () => {
+  const { clerk, question, write } = await busyDesk();
+  const read = async (path) => (await clerk.get(path)).body;
+  const [questionPath, writePath] = [`/v1/questions/${question.id}`, `/v1/writes/${write.id}`];
+  const open = { mayAnswer: true, mayReadSession: true };
+  expect(await read(questionPath)).toMatchObject({ question: { id: question.id, ...open }, decided: null });
+  expect(await read(writePath)).toMatchObject({ write: { id: write.id, ...open }, decided: null });
+  await clerk.post(`${questionPath}?wait=true`, { answer: 'A' });
+  await clerk.post(writePath, { applied: true });
+  expect(await read(questionPath)).toMatchObject({ question: { mayAnswer: false }, decided: { answer: 'A' } });
+  expect(await read(writePath)).toMatchObject({ write: { mayAnswer: false }, decided: { by: 'carl', applied: true } });
 });
 
 test('canAccess tells reading from writing and deleting', async () => {
@@ -84,6 +97,7 @@ test('canAccess tells reading from writing and deleting', async () => {
   const { session } = await clerk.call('refund', { amount: 5 });
   const auditor = await person('ada');
   expect((await auditor.get(session)).body).toMatchObject({ mayWrite: false, mayDelete: false });
+  expect((await auditor.get('/v1/me')).body.mayCreate).toBe(false);
   const [record] = await auditor.audit();
   const replies = await Promise.all([
     auditor.post('/v1/sessions'),

@@ -141,3 +141,16 @@ test('metrics count runs, calls and requests, and name no tenant', async () => {
   expect(body).toContain('reins_http_requests_total{route="createRun",status="200"} 1');
   expect(body).not.toContain('acme');
 });
+
+test('steering that is sent again with its key, by either route, is taken once', async () => {
+  const { client, world } = await startServer();
+  const session = await client.session();
+  const first = await client.start(session, 'hold');
+  const key = { 'Idempotency-Key': 'k' };
+  const { body } = await client.post(`${session}/steer`, { text: 'also this' }, key);
+  world.release();
+  await Promise.all([first, body.runId].map((runId) => client.result(session, runId)));
+  expect((await client.post(`${session}/steer`, { text: 'also this' }, key)).body).toEqual(body);
+  expect((await client.post(`${session}/runs`, { input: 'also this' }, key)).body).toEqual(body);
+  expect((await client.post(`${session}/steer`, { text: 'other' }, key)).body.error.code).toBe('idempotency_conflict');
+});

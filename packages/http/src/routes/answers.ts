@@ -75,7 +75,7 @@ export async function lookUp(call: Call, kind: Kind, target: Target) {
   if (!subject || (target.sessionId && subject.sessionId !== target.sessionId)) throw missing;
   const session = sessionKey(who.tenant, subject.sessionId);
   const listed = await KINDS[kind].withRights(call, subject);
-  if (!(await maySee(call, KINDS[kind], session, listed))) throw missing;
+  if (!maySee(call, KINDS[kind], listed)) throw missing;
   return { subject, listed, session, decider, runs, freeKey };
 }
 

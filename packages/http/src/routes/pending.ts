@@ -50,6 +50,12 @@ function parametersOf({ host, who: { tenant } }: Call, key: string, name: string
   });
 }
 
+async function standingOf(call: Call, kind: 'reply' | 'settle') {
+  const { listed, decider } = await lookUp(call, kind, { callId: call.id });
+  if (!decider) return { item: listed, decided: null };
+  return { item: { ...listed, mayAnswer: false }, decided: decidedBy(decider) };
+}
+
 export const pendingRoutes = () => {
   const page = z.object({ limit: schemas.count(10_000, 1000), after: schemas.sessionId.optional() });
   const hint = { sessionId: schemas.sessionId.optional().describe('Only a call in this session is answered.') };
@@ -113,6 +119,18 @@ export const pendingRoutes = () => {
     }),
 
     route({
+      name: 'getQuestion',
+      method: 'GET',
+      path: '/v1/questions/:id',
+      summary: 'Read one question, with its answer once it has one',
+      replies: { 200: schemas.questionDetail },
+      async handle(call) {
+        const { item, decided } = await standingOf(call, 'reply');
+        return json({ question: item, decided });
+      },
+    }),
+
+    route({
       name: 'answerQuestion',
       method: 'POST',
       path: '/v1/questions/:id',
@@ -137,6 +155,18 @@ export const pendingRoutes = () => {
       async handle(call) {
         const { items, next } = await pageOfWaits(call, WRITES, call.query);
         return json({ writes: items, next });
+      },
+    }),
+
+    route({
+      name: 'getWrite',
+      method: 'GET',
+      path: '/v1/writes/:id',
+      summary: 'Read one unknown write, with who settled it once somebody has',
+      replies: { 200: schemas.writeDetail },
+      async handle(call) {
+        const { item, decided } = await standingOf(call, 'settle');
+        return json({ write: item, decided });
       },
     }),
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { errorMessage, whyAnswerCannotCount } from '@reins/core';
-import { type Caller, rolesOf } from '../access.ts';
+import { type Caller, mayRead, rolesOf } from '../access.ts';
 import { ApiError } from '../api-error.ts';
 import { inspectAgent } from '../inspect-agent.ts';
 import type {
@@ -21,6 +21,9 @@ const forbidden = (message: string) => new ApiError('forbidden', message);
 const notApprover = () => forbidden('You may not answer for this call. Ask somebody who may approve.');
 
 const neededRoles = ({ needs = [] }: Approval | UnknownWrite) => needs.flatMap(({ role }) => role ?? []);
+
+const mayReadSessionOf = (caller: Caller, { sessionId }: { sessionId: string }) =>
+  mayRead(caller, sessionKey(caller.who.tenant, sessionId));
 
 async function hostAllows({ host, who }: Caller, call: Approval | UnknownWrite, answer: Answer | Settlement) {
   return !host.canApprove || (await host.canApprove(who, call, answer)) === true;
@@ -54,7 +57,8 @@ export async function withApprovalRights(caller: Caller, approval: Approval): Pr
   const isApprover = await hostWouldAllow(caller, approval, { approve: true });
   const whyNot = isApprover ? whyYesCannotCount(caller, approval) : 'not_approver';
   const mayRefuse = hasSay(caller, approval) && (await hostWouldAllow(caller, approval, { approve: false }));
-  return { ...approval, mayAnswer: !whyNot, mayRefuse, whyNot };
+  const mayReadSession = await mayReadSessionOf(caller, approval);
+  return { ...approval, mayReadSession, mayAnswer: !whyNot, mayRefuse, whyNot };
 }
 
 function refusalOf(whyNot: WhyNot, approval: Approval): ApiError {
@@ -100,7 +104,7 @@ const missingRoles = ({ who }: Caller, write: UnknownWrite) =>
 
 export async function withWriteRights(caller: Caller, write: UnknownWrite): Promise<ListedWrite> {
   const mayAnswer = !missingRoles(caller, write).length && (await hostWouldAllow(caller, write, { applied: true }));
-  return { ...write, mayAnswer };
+  return { ...write, mayReadSession: await mayReadSessionOf(caller, write), mayAnswer };
 }
 
 export async function checkSettlement(caller: Caller, write: UnknownWrite, settlement: Settlement): Promise<void> {
@@ -110,8 +114,9 @@ export async function checkSettlement(caller: Caller, write: UnknownWrite, settl
     throw forbidden(`Settling this write takes the role ${missing.join(' and ')}, as approving it did.`);
 }
 
-export function withQuestionRights({ who }: Caller, question: OpenQuestion): ListedQuestion {
-  return { ...question, mayAnswer: question.requestedBy === who.user };
+export async function withQuestionRights(caller: Caller, question: OpenQuestion): Promise<ListedQuestion> {
+  const mayReadSession = await mayReadSessionOf(caller, question);
+  return { ...question, mayReadSession, mayAnswer: question.requestedBy === caller.who.user };
 }
 
 export function checkRequester({ who }: Caller, { requestedBy }: OpenQuestion): void {

@@ -68,16 +68,25 @@ export const runRoutes = () => {
       method: 'POST',
       path: '/v1/sessions/:id/steer',
       summary: 'Add text to the turn that is under way',
+      headers: {
+        'Idempotency-Key': 'A retry with the same key in this session, here or as a run, gives the same run.',
+      },
       body: z.strictObject({ text: schemas.text }),
       replies: { 202: schemas.acceptedRun },
       async handle(call) {
         const { host, who, body } = call;
         const { key } = await sessionOf(call, 'write');
+        const given = idempotencyKeyOf(call);
+        const storedKey = given && `input ${key} ${given}`;
+        // The turn may have ended since the first try, which is no reason to refuse the retry.
+        if (storedKey && (await host.records.runByKey(who.tenant, storedKey))) {
+          return json({ runId: (await submitInput(call, key, body.text, given)).id }, 202);
+        }
         const current = nextRun(await inboxOf(host, key), await host.backend.sessionStore.info(key));
         if (!current || !isTurn(current)) {
           throw new ApiError('not_running', 'No turn is under way in this session. Send the text as a run.');
         }
-        return json({ runId: (await submit(host, key, { kind: 'steer', who, input: body.text })).id }, 202);
+        return json({ runId: (await submit(host, key, { kind: 'steer', who, input: body.text }, storedKey)).id }, 202);
       },
     }),
   ];

@@ -1,6 +1,6 @@
 import { errorMessage } from '@reins/core';
 import { z } from 'zod';
-import { rolesOf } from '../access.ts';
+import { mayCreate, rolesOf } from '../access.ts';
 import { ApiError, storeUnavailable } from '../api-error.ts';
 import { usageOf } from '../budget.ts';
 import { checkStores } from '../host.ts';
@@ -62,7 +62,9 @@ export const serviceRoutes = () => {
           user: who.user,
           roles: rolesOf(who),
           ownSessions: Boolean(who.ownSessions),
+          mayCreate: await mayCreate({ host, who }),
           banner: host.banner,
+          questions: Boolean(host.questions),
           audit: host.backend.audit !== undefined,
           bodyBytes: host.limits.bodyBytes,
         }),

@@ -1,5 +1,5 @@
 import { pendingOf, type SessionInfo } from '@reins/core';
-import { type Caller, mayRead } from '../access.ts';
+import type { Caller } from '../access.ts';
 import type { Approval, ListedApproval, ListedQuestion, ListedWrite, OpenQuestion, UnknownWrite } from '../schemas.ts';
 import { sessionIdOf } from '../session-key.ts';
 import { listWaits } from '../work/waits.ts';
@@ -8,13 +8,15 @@ import { inboxOf } from './submit.ts';
 
 const PAGE_BYTES = 4_194_304;
 
+type Seen<Listed> = Listed & { mayReadSession: boolean };
+
 /** One kind of thing that waits for a person. The journal alone says which there are. */
 export interface WaitKind<Item, Listed extends Item> {
   name: 'approval' | 'question' | 'write';
   /** The kind of run that carries an answer. */
   run: 'answer' | 'reply' | 'settle';
   itemsOf(info: SessionInfo): Item[];
-  withRights(caller: Caller, item: Item): Promise<Listed>;
+  withRights(caller: Caller, item: Item): Promise<Seen<Listed>>;
   /** Whether one answer may leave it waiting. */
   takesSeveral?(item: Item): boolean;
   /** Whether it is shown even to a caller who may not read its session. */
@@ -38,7 +40,7 @@ export const QUESTIONS: WaitKind<OpenQuestion, ListedQuestion> = {
   name: 'question',
   run: 'reply',
   itemsOf: (info) => pendingOf(info).questions.map((call) => placed(info, call)),
-  withRights: async (caller, question) => withQuestionRights(caller, question),
+  withRights: withQuestionRights,
 };
 
 export const WRITES: WaitKind<UnknownWrite, ListedWrite> = {
@@ -51,13 +53,12 @@ export const WRITES: WaitKind<UnknownWrite, ListedWrite> = {
 /** The start of the idempotency key of every run that answers this call. */
 export const answerKeyPrefix = (run: string, callId: string) => `${run} ${callId} `;
 
-export async function maySee<Item, Listed extends Item>(
+export function maySee<Item, Listed extends Item>(
   caller: Caller,
   kind: WaitKind<Item, Listed>,
-  session: string,
-  item: Listed,
-): Promise<boolean> {
-  return kind.concerns?.(caller, item) || mayRead(caller, session);
+  item: Seen<Listed>,
+): boolean {
+  return item.mayReadSession || Boolean(kind.concerns?.(caller, item));
 }
 
 /**
@@ -69,7 +70,7 @@ export async function unanswered<Item extends { id: string }, Listed extends Ite
   kind: WaitKind<Item, Listed>,
   items: Item[],
   inbox: readonly { idempotencyKey?: string }[],
-): Promise<Listed[]> {
+): Promise<Seen<Listed>[]> {
   const isAnswered = ({ id }: Item) =>
     inbox.some(({ idempotencyKey }) => idempotencyKey?.startsWith(answerKeyPrefix(kind.run, id)));
   const open = items.filter((item) => kind.takesSeveral?.(item) || !isAnswered(item));
@@ -87,7 +88,7 @@ export async function* visibleWaits<Item extends { id: string }, Listed extends 
     const found = kind.itemsOf(info).filter(({ id }) => id === callId);
     if (!found.length) continue;
     const [item] = await unanswered(caller, kind, found, await inboxOf(host, info.sessionId));
-    if (item && (await maySee(caller, kind, info.sessionId, item))) yield { item, cursor };
+    if (item && maySee(caller, kind, item)) yield { item, cursor };
   }
 }
 
