@@ -364,6 +364,9 @@ importers:
       '@reins/subagents':
         specifier: workspace:^
         version: link:../packages/subagents
+      hono:
+        specifier: ^5.0.3
+        version: 5.0.3
       standardwebhooks:
         specifier: ^1.4.2
         version: 1.4.2
