@@ -4,6 +4,7 @@ import { ConfigError, errorMessage } from '@reins/core';
 import { type BuildProject, buildFromEnvironment, type Project } from '@reins/factory';
 import {
   EXIT,
+  inert,
   jsonLine,
   parseRunSpec,
   type RunSpec,
@@ -76,6 +77,14 @@ const print = ({ stdout }: Task, text: string) => {
   return EXIT.answered;
 };
 
+async function init(task: Task): Promise<number> {
+  const { flags, root } = task;
+  const plugin = flags.openapi
+    ? await (await import('./openapi-plugin.ts')).openapiPlugin(flags.openapi, root, warn)
+    : undefined;
+  return print(task, inert(await writeStarter(root, plugin)));
+}
+
 const version = (): string => JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')).version;
 
 const ACTIONS = {
@@ -87,7 +96,7 @@ const ACTIONS = {
   demo,
   diagnostics: showDiagnostics,
   acp: async (task: Task) => (await import('./editor.ts')).serveEditor(task, version()),
-  init: async (task: Task) => print(task, await writeStarter(task.root)),
+  init,
   version: (task: Task) => print(task, version()),
 };
 
