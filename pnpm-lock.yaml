@@ -254,6 +254,9 @@ importers:
       '@reins/observability':
         specifier: workspace:^
         version: link:../../packages/observability
+      '@reins/openapi':
+        specifier: workspace:^
+        version: link:../../packages/openapi
       '@reins/policy':
         specifier: workspace:^
         version: link:../../packages/policy
