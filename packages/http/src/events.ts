@@ -1,4 +1,5 @@
 import type { AgentEvent, JsonObject, RunResult } from '@reins/core';
+import type { RunInput } from './schemas.ts';
 
 type TurnEnd = Extract<AgentEvent, { type: 'turn_end' }>;
 
@@ -19,11 +20,19 @@ type ServerNote =
   | { type: 'steered'; text: string; by: string }
   | { type: 'cancelled'; by: string };
 
+/** What a run's `turn_end` holds beside its result. */
+interface RunEnd {
+  /** Only a sub-agent's events have one. */
+  parentCallId?: undefined;
+  /** The input of a run that was cancelled, or failed, before its turn began. The transcript does not have it. */
+  unsent?: { input: RunInput; by: string };
+}
+
 /** A run's `turn_end` holds its whole result. That of a sub-agent has a `parentCallId`, and does not. */
 type RunEvent =
   | Exclude<AgentEvent, TurnEnd>
   | (TurnEnd & { parentCallId: string })
-  | (TurnEnd & RunResult & { parentCallId?: undefined })
+  | (TurnEnd & RunResult & RunEnd)
   | ServerNote;
 
 /** An event of `GET /v1/sessions/:id/events`. Its `time` is in epoch milliseconds. */

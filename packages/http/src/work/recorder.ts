@@ -36,6 +36,7 @@ export class Recorder {
   #seq: number;
   #timer: NodeJS.Timeout | undefined;
   #pumping: Promise<void> | undefined;
+  #hasBegunTurn = false;
   #hasMarkedWriting = false;
   #isOver = false;
   #fault: unknown;
@@ -52,6 +53,7 @@ export class Recorder {
 
   emit(event: AgentEvent): void {
     if (this.#isOver) return;
+    this.#hasBegunTurn ||= event.type === 'turn_begin';
     if (isLive(event)) {
       const last = this.#batches.at(-1);
       if (last && 'live' in last && continues(last.live, event)) last.live.text += event.text;
@@ -116,7 +118,7 @@ export class Recorder {
     if (this.#isWatched() && this.#batches.some((batch) => 'live' in batch)) await this.flush();
     await this.#pumping;
     if (this.#fault) throw this.#fault;
-    const ending = lastEvents ?? [{ type: 'turn_end', durationMs: this.#durationMs, ...result }];
+    const ending = lastEvents ?? [{ type: 'turn_end', durationMs: this.#durationMs, ...result, ...this.#unsent() }];
     const events = [
       ...this.#batches.splice(0).flatMap((batch) => ('stored' in batch ? batch.stored : [])),
       ...[...this.#asks.values(), ...ending].map((event) => this.#stamped(event)),
@@ -143,6 +145,13 @@ export class Recorder {
   readonly #announce = (message: FeedMessage): void => {
     this.#host.backend.bus.publish(this.#topic, JSON.stringify(message), 'watchers');
   };
+
+  /** An input that never began a turn is in no transcript. On a later attempt, an earlier one may have begun it. */
+  #unsent() {
+    const { request, attempt } = this.run;
+    if (this.#hasBegunTurn || attempt > 1 || request.withheld || !('input' in request)) return undefined;
+    return { unsent: { input: request.input, by: request.who.user } };
+  }
 
   #newText(): LiveText {
     return new LiveText(this.#seq, { isWatched: this.#isWatched, stamp: this.#stamped, announce: this.#announce });

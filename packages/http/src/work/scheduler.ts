@@ -1,4 +1,4 @@
-/** A tenant leaves one worker free for every 16 that it has, so there is always room for one that has none. */
+/** A tenant leaves one worker free for every 16 that it has, so that there is room for one that has none. */
 const HELD_PER_SPARE = 16;
 const FEWEST_WORKERS_TO_SPARE = 4;
 const LIGHT_LOAD = 0.25;
@@ -22,6 +22,7 @@ export class Scheduler {
   /** The shares whose line is not empty, in the order in which they are next served. */
   readonly #waiting = new Set<Share>();
   #working = 0;
+  #tenantsAtWork = 0;
   /** The last start, and when any other tenant last started. */
   #last = { tenant: '', at: -Infinity, otherAt: -Infinity };
   #turnsToWait = 0;
@@ -31,7 +32,7 @@ export class Scheduler {
   }
 
   get free(): number {
-    return this.#workers - this.#working;
+    return Math.max(0, this.#workers - this.#working);
   }
 
   /** The tenants whose sessions wait because they have their share of the workers. */
@@ -56,6 +57,7 @@ export class Scheduler {
       await work();
       this.#working -= 1;
       share.working -= 1;
+      if (!share.working) this.#tenantsAtWork -= 1;
       if (!share.working && !share.line.length) this.#shares.delete(tenant);
       this.#startNext();
     });
@@ -64,11 +66,13 @@ export class Scheduler {
   }
 
   #fits(working: number, free: number): boolean {
-    return free > (this.#workers < FEWEST_WORKERS_TO_SPARE ? 0 : Math.ceil(working / HELD_PER_SPARE));
+    if (this.#workers < FEWEST_WORKERS_TO_SPARE) return free > 0;
+    // Enough tenants whose calls hang would use up the spare workers too, so a tenant's first does not wait for them.
+    return working ? free > Math.ceil(working / HELD_PER_SPARE) : this.#tenantsAtWork < this.#workers;
   }
 
   #startNext(): void {
-    while (this.#waiting.size && this.free > 0) {
+    while (this.#waiting.size && this.#tenantsAtWork < this.#workers) {
       const share = [...this.#waiting].reduce((least, other) => (other.working < least.working ? other : least));
       const isPaced = share.working > 0 && performance.now() - this.#last.otherAt < ABOUT_FOR_MS;
       if (!this.#fits(share.working, this.free) || (isPaced && this.#turnsToWait > 0)) return;
@@ -77,6 +81,7 @@ export class Scheduler {
       this.#waiting.delete(share);
       if (share.line.length) this.#waiting.add(share);
       this.#working += 1;
+      if (!share.working) this.#tenantsAtWork += 1;
       share.working += 1;
       void start?.();
     }
