@@ -30,10 +30,7 @@ interface RunEnd {
 
 /** A run's `turn_end` holds its whole result. That of a sub-agent has a `parentCallId`, and does not. */
 type RunEvent =
-  | Exclude<AgentEvent, TurnEnd>
-  | (TurnEnd & { parentCallId: string })
-  | (TurnEnd & RunResult & RunEnd)
-  | ServerNote;
+  Exclude<AgentEvent, TurnEnd> | (TurnEnd & { parentCallId: string }) | (TurnEnd & RunResult & RunEnd) | ServerNote;
 
 /** An event of `GET /v1/sessions/:id/events`. Its `time` is in epoch milliseconds. */
 export type SessionEvent =

@@ -62,7 +62,7 @@ export interface ServerLimits {
   streams: number;
   /** Live text that a stream may fall behind by before it is closed. */
   streamBufferBytes: number;
-  /** Sessions that this process works on at once. A tenant leaves one free for every 16 that it has. */
+  /** Sessions that this process works on at once. When all are taken, a tenant with few of them gets a few more. */
   workers: number;
   /** After how many milliseconds a running tool call is logged and counted as stuck. It is not stopped. */
   stuckCallMs?: number;

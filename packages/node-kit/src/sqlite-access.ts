@@ -15,14 +15,17 @@ interface Connection {
   close(): unknown;
 }
 
-interface Write {
+interface Waiter {
+  value?: unknown;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+interface Write extends Waiter {
   work(): unknown;
   durable: boolean;
   /** When to stop waiting for another process's lock, on the monotonic clock. */
   giveUpAt: number;
-  value?: unknown;
-  resolve(value: unknown): void;
-  reject(error: unknown): void;
 }
 
 const LONGEST_PAUSE_MS = 20;
@@ -41,7 +44,7 @@ export class SqliteAccess {
   readonly #kind: string;
   readonly #atomically: ReturnType<Connection['transaction']>;
   #waiting: Write[] = [];
-  #unsynced: Write[] = [];
+  #unsynced: Waiter[] = [];
   #isSyncing = false;
   #log: number | undefined;
   #busyTries = 0;
@@ -74,6 +77,15 @@ export class SqliteAccess {
     return new Promise((resolve, reject) => {
       const write = { work, durable, giveUpAt: performance.now() + BUSY_TIMEOUT_MS, resolve, reject };
       if (this.#waiting.push(write) === 1) setImmediate(() => this.#flush());
+    });
+  }
+
+  /** Resolves once all that has been committed would survive a power cut. */
+  async sync(): Promise<void> {
+    if (this.#path === ':memory:' || !this.#database.open) return;
+    await new Promise((resolve, reject) => {
+      this.#unsynced.push({ resolve, reject });
+      if (!this.#isSyncing) void this.#sync();
     });
   }
 
@@ -184,7 +196,7 @@ export class SqliteAccess {
     this.#log = undefined;
   }
 
-  #fail(writes: Write[], error: unknown): void {
+  #fail(writes: Waiter[], error: unknown): void {
     this.#hasFailed = true;
     for (const { reject } of writes) reject(this.#fault(error));
   }

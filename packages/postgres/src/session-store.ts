@@ -13,7 +13,7 @@ import type { Database } from './database.ts';
 import { conflict, type Leases } from './leases.ts';
 
 /** A session store in PostgreSQL. */
-export interface PostgresSessionStore extends SessionStore, JournalIndexes {
+export interface PostgresSessionStore extends SessionStore, Omit<JournalIndexes, 'sync'> {
   /** Reads entries in order. With `maxBytes`, the page ends with the entry that reaches that size. */
   read(sessionId: string, range?: { after?: number; limit?: number; maxBytes?: number }): Promise<JournalEntry[]>;
   /** Erases the idle sessions that have not changed for this long and wait for nothing. Resolves to their number. */

@@ -48,6 +48,8 @@ export interface SqliteSessionStore extends SessionStore, Disposable {
   due(time: number, limit: number): Promise<string[]>;
   /** Erases a session whose lease the caller holds, and goes on holding. */
   deleteHeld(lease: SessionLease): Promise<void>;
+  /** Resolves once all that has been appended would outlast a power cut. Callers share the sync. */
+  sync(): Promise<void>;
   /** Rejects when the file cannot take writes, as on a full disk. */
   checkHealth(): Promise<void>;
   /** Says whether the process that this owner names has ended. */
@@ -181,6 +183,10 @@ class SqliteStore implements SqliteSessionStore {
 
   due(time: number, limit: number): Promise<string[]> {
     return this.#access.read(() => this.#sql.due.all(time, rowLimit(limit)));
+  }
+
+  sync(): Promise<void> {
+    return this.#access.sync();
   }
 
   checkHealth(): Promise<void> {

@@ -11,7 +11,7 @@ export class Alarm {
   async sleep(ms: number): Promise<void> {
     if (!this.#woken) {
       const { promise, resolve } = Promise.withResolvers<void>();
-      const timer = setTimeout(resolve, ms);
+      const timer = setTimeout(resolve, Math.max(0, ms));
       this.#wakeSleeper = resolve;
       await promise;
       clearTimeout(timer);

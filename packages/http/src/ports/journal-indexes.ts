@@ -40,6 +40,8 @@ export interface JournalIndexes {
   due(time: number, limit: number): Promise<string[]>;
   /** Erases a session whose lease the caller holds, and goes on holding. */
   deleteHeld(lease: SessionLease): Promise<void>;
+  /** Puts all that has been appended on disk. A store that shares its log with the records does not need it. */
+  sync(): Promise<void>;
   /** Rejects when the store cannot take writes, as on a full disk. */
   checkHealth(): Promise<void>;
 }

@@ -124,6 +124,8 @@ export class Recorder {
       ...[...this.#asks.values(), ...ending].map((event) => this.#stamped(event)),
     ];
     const isSuspended = result.pendingApprovals.length > 0 || Boolean(result.pendingQuestions?.length);
+    // A result that outlasted a power cut without its journal would tell of a turn that never happened.
+    await this.#patiently(async () => this.#host.backend.sessionStore.sync?.());
     await this.#store({ events, result: asJson(result) }, isSuspended);
 
     const { id, session, tenant } = this.run;

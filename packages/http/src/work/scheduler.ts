@@ -1,6 +1,5 @@
-/** A tenant leaves one worker free for every 16 that it has, so that there is room for one that has none. */
-const HELD_PER_SPARE = 16;
-const FEWEST_WORKERS_TO_SPARE = 4;
+/** Beyond its workers, a process has this part of their number in reserve, for tenants with less than an equal share. */
+const RESERVE = 1 / 8;
 const LIGHT_LOAD = 0.25;
 /** While a tenant with less work is about, the others start one session in this many turns of the event loop. */
 const TURNS_PER_START = 16;
@@ -38,7 +37,7 @@ export class Scheduler {
   /** The tenants whose sessions wait because they have their share of the workers. */
   get heldBack(): { tenant: string; working: number; waiting: number }[] {
     return [...this.#shares]
-      .filter(([, { working, line }]) => line.length && !this.#fits(working, this.free))
+      .filter(([, { working, line }]) => line.length && !this.#fits(working))
       .map(([tenant, { working, line }]) => ({ tenant, working, waiting: line.length }));
   }
 
@@ -65,17 +64,19 @@ export class Scheduler {
     this.#startNext();
   }
 
-  #fits(working: number, free: number): boolean {
-    if (this.#workers < FEWEST_WORKERS_TO_SPARE) return free > 0;
-    // Enough tenants whose calls hang would use up the spare workers too, so a tenant's first does not wait for them.
-    return working ? free > Math.ceil(working / HELD_PER_SPARE) : this.#tenantsAtWork < this.#workers;
+  /** Calls that hang never give their workers back, so a tenant that comes later must not depend on that. */
+  #fits(working: number): boolean {
+    if (this.free > 0) return true;
+    if (!working) return this.#tenantsAtWork < this.#workers;
+    const reserveLeft = this.#workers * (1 + RESERVE) - this.#working;
+    return working < Math.min(Math.floor(this.#workers / this.#tenantsAtWork), reserveLeft);
   }
 
   #startNext(): void {
-    while (this.#waiting.size && this.#tenantsAtWork < this.#workers) {
+    while (this.#waiting.size && (this.free > 0 || this.#tenantsAtWork < this.#workers)) {
       const share = [...this.#waiting].reduce((least, other) => (other.working < least.working ? other : least));
       const isPaced = share.working > 0 && performance.now() - this.#last.otherAt < ABOUT_FOR_MS;
-      if (!this.#fits(share.working, this.free) || (isPaced && this.#turnsToWait > 0)) return;
+      if (!this.#fits(share.working) || (isPaced && this.#turnsToWait > 0)) return;
       if (isPaced) this.#pause();
       const start = share.line.shift();
       this.#waiting.delete(share);

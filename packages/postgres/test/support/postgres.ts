@@ -8,17 +8,18 @@ import { promisify } from 'node:util';
 import { openPostgres } from '@reins/postgres';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
+import { hasProgram } from '../../../../test/support/programs.ts';
 
 const BIN = globSync('/usr/lib/postgresql/*/bin').findLast((folder) => existsSync(join(folder, 'initdb')));
-if (!BIN) console.warn("Skipping the PostgreSQL tests: install Debian's postgresql package to run them.");
+const HAS_POSTGRES = hasProgram('PostgreSQL', BIN);
 
 /** PostgreSQL refuses to run as root. */
-function account() {
+export function account() {
   const id = (flag) => Number(execFileSync('id', [flag, 'postgres']));
   return process.getuid() === 0 ? { uid: id('-u'), gid: id('-g') } : {};
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();
@@ -45,7 +46,7 @@ export async function open(url, options) {
 
 /** A suite with a throw-away server of its own, on loopback. */
 export function describeWithPostgres(name, define) {
-  describe.skipIf(!BIN)(name, () => {
+  describe.runIf(HAS_POSTGRES)(name, () => {
     let folder;
     let port;
     let databases = 0;

@@ -1,0 +1,82 @@
+// What the frozen data must do, on any backend. A real server of each version wrote it, and was killed in a write.
+// A clerk asked for four payments: 1 was made, 2 has an unknown outcome, 3 waits with an input behind it, and 4 was
+// under way. The fixtures are never made again: a new version adds its own.
+import { Agent, tool } from '@reins/core';
+import { scriptedClient } from '@reins/core/testing';
+import { expect } from 'vitest';
+import { clientOf, createWorld, startServer, until } from './harness.ts';
+
+const YES = { approve: true };
+const limits = { retentionDays: Number.POSITIVE_INFINITY };
+const amounts = (calls) => calls.map((call) => call.arguments.amount);
+
+async function carryOn({ url, world }) {
+  const [clerk, boss] = ['clerk', 'boss'].map((user) => clientOf(url, `token-of-${user}`));
+  const audit = async () => {
+    const { records } = (await boss.get('/v1/audit')).body;
+    return records.filter((record) => record.arguments.amount <= 4).reverse();
+  };
+  await until(async () => (await audit()).length === 4 && (await boss.get('/v1/writes')).body.writes.length === 2);
+  await until(async () => (await boss.get('/v1/sessions/crashed')).body.status === 'idle');
+  expect(await audit()).toMatchObject([
+    { sessionId: 'paid', outcome: 'ok', requestedBy: 'clerk', answers: [{ by: 'boss', approve: true }] },
+    { sessionId: 'unknown', outcome: 'unknown' },
+    { sessionId: 'waiting', outcome: 'waiting' },
+    { sessionId: 'crashed', outcome: 'unknown' },
+  ]);
+  expect(await clerk.transcript('/v1/sessions/paid')).toEqual(['pay 1', '', 'paid 1', 'result: paid 1']);
+  const retry = await clerk.post(
+    '/v1/sessions/paid/runs?wait=true',
+    { input: 'pay 1' },
+    { 'Idempotency-Key': 'first' },
+  );
+  expect(retry.body.status).toBe('suspended');
+
+  const before = (await boss.get('/v1/usage?period=2026-12')).body;
+  const [waiting] = await boss.approvals();
+  expect((await clerk.answer(waiting.id, YES)).status).toBe(403);
+  expect((await boss.answer(waiting.id, YES)).body.output).toBe('result: paid 3');
+  await until(async () => (await clerk.transcript('/v1/sessions/waiting')).at(-1) === 'echo: parked');
+
+  const { writes } = (await boss.get('/v1/writes')).body;
+  expect(amounts(writes).sort()).toEqual([2, 4]);
+  expect((await boss.send('DELETE', '/v1/sessions/unknown')).status).toBe(409);
+  for (const { id } of writes) expect((await boss.post(`/v1/writes/${id}`, { applied: true })).status).toBe(200);
+  expect((await audit()).map(({ outcome }) => outcome)).toEqual(['ok', 'ok', 'ok', 'ok']);
+  expect(world.payments).toMatchObject([{ amount: 3, context: { user: 'clerk' } }]);
+  return before;
+}
+
+export async function checkVersion1(options) {
+  const usage = await carryOn(await startServer({ ...options, limits }));
+  // Reading the old journals for the audit trail must not count their tokens a second time.
+  expect(usage).toMatchObject({ inputTokens: 500, outputTokens: 50, costUsd: null });
+}
+
+/** Version 2 also holds a payment with one of its two managers' answers, a question, a budget and a webhook. */
+export async function checkVersion2(options) {
+  const world = createWorld();
+  const execute = (_args, { askUser }) => askUser({ question: 'Which one?' });
+  const asking = {
+    llmClient: scriptedClient(['Thank you.']),
+    tools: [tool({ name: 'ask', description: 'Asks.', parameters: { type: 'object' }, execute })],
+  };
+  const large = { action: 'ask', reason: 'That is a lot.', needs: [{ role: 'manager', count: 2 }] };
+  const authorize = (call) => (call.arguments.amount === 6000 ? large : 'ask');
+  const openAgent = (wiring) =>
+    wiring.sessionId === 'acme:asking' ? new Agent({ ...wiring, ...asking }) : world.openAgent(wiring, { authorize });
+  const { url, backend } = await startServer({ ...options, limits, openAgent, questions: true });
+  expect(await carryOn({ url, world })).toMatchObject({ inputTokens: 700, outputTokens: 70, costUsd: 0.0014 });
+
+  const [clerk, max] = ['clerk', 'max'].map((user) => clientOf(url, `token-of-${user}`));
+  expect((await max.get('/v1/sessions')).body.sessions).toEqual([]);
+  const [approval] = await max.approvals();
+  expect(approval).toMatchObject({ needs: [{ role: 'manager', count: 2 }], answers: [{ by: 'mia' }] });
+  expect((await max.answer(approval.id, YES)).status).toBe(200);
+  expect(world.payments.at(-1).amount).toBe(6000);
+  const [question] = (await clerk.get('/v1/questions')).body.questions;
+  expect((await clerk.post(`/v1/questions/${question.id}?wait=true`, { answer: 'A' })).body.output).toBe('Thank you.');
+  expect(await backend.budgets.get('other')).toBe(25);
+  const never = Number.MAX_SAFE_INTEGER;
+  expect(await backend.webhooks.claim({ now: never, until: never, limit: 9 })).toMatchObject([{ id: 'msg_frozen' }]);
+}
