@@ -94,6 +94,10 @@ describe('a wait', () => {
     [2000, status(429, gemini, { 'retry-after': '2' })],
     [1250, inStream('Please try again in 1.25s.')],
     [40, inStream('Please try again in 40ms.')],
+    [60_000, inStream('Please try again in 1m2.5s.')],
+    [9000, refusal('Over the token rate limit. Please retry after 9 seconds.', 429)],
+    [7000, status(429, { error: { message: 'Slow down.', retryDelay: '7s' } })],
+    [12_000, status(429, { error: { message: 'Provider returned error', metadata: { raw: JSON.stringify(gemini) } } })],
   ])('of %i ms is found', async ([delayMs, reply]) => {
     const { client } = await endpoint(CHAT, [reply]);
     const controller = new AbortController();
@@ -104,7 +108,7 @@ describe('a wait', () => {
 
 const failed = (code) => responses.items([], 'failed', { error: { code, message: 'It failed.' } });
 const errorEvent = (error) => sse([anthropic.open(), { type: 'error', error: { message: 'It failed.', ...error } }]);
-const spendLimit = refusal('No more.', 429, { details: { error_code: 'enforced_spend_limit_reached' } });
+const detailed = (code, error_code) => refusal('No.', code, { details: { error_code } });
 
 test.for([
   ['content_filtered', 1, RESPONSES, failed('bio_policy')],
@@ -116,7 +120,16 @@ test.for([
   ['provider_timeout', 3, RESPONSES, failed('vector_store_timeout')],
   ['provider_timeout', 3, ANTHROPIC, errorEvent({ type: 'timeout_error' })],
   ['provider_rejected_request', 1, ANTHROPIC, errorEvent({ type: 'memory_path_conflict_error' })],
-  ['provider_quota_exhausted', 1, ANTHROPIC, spendLimit],
+  ['provider_quota_exhausted', 1, ANTHROPIC, detailed(429, 'enforced_spend_limit_reached')],
+  [
+    'provider_rate_limited',
+    3,
+    ANTHROPIC,
+    errorEvent({ type: 'api_error', details: { error_code: 'ramp_limit_exceeded' } }),
+  ],
+  ['provider_unavailable', 3, ANTHROPIC, detailed(503, 'storage_not_ready')],
+  ['provider_rejected_request', 1, ANTHROPIC, detailed(403, 'organization_media_urls_disabled')],
+  ['provider_rejected_request', 1, ANTHROPIC, detailed(404, 'thread_not_found')],
   ['provider_unavailable', 3, CHAT, status(520, '')],
   ['provider_unavailable', 1, CHAT, status(500, '', { 'x-should-retry': 'false' })],
   ['provider_rate_limited', 1, ANTHROPIC, status(429, '', { 'x-should-retry': 'false' })],

@@ -124,3 +124,10 @@ test.for([
   expect(create).toThrow(ConfigError);
   expect(create).toThrow(new RegExp(`^(?!.*hush).*${name}`));
 });
+
+test.for(FORMATS)('%s: null is the default, and a misspelt option is named', async (format) => {
+  const nulls = { maxTokens: null, temperature: null, headers: null, price: null, maxAttempts: null, client: null };
+  const { client, origin } = await endpoint(format, [], nulls);
+  expect([client.maxTokens, (await generate(client)).finish]).toEqual([65_536, 'stop']);
+  expect(() => clientAt(origin, format, { max_tokens: 99 })).toThrow('Did you mean maxTokens?');
+});

@@ -10,6 +10,8 @@ const textIn = ({ content }, type) => content.flatMap((part) => (part.type === t
 
 describe('think tags', () => {
   test.for([
+    ['[THINK]hm[/THINK]Hello.', 'hm', 'Hello.'],
+    ['◁think▷hm◁/think▷Hello.', 'hm', 'Hello.'],
     ['<think>Is 1 < 2? </thin air</think>\n\nHello.', 'Is 1 < 2? </thin air', 'Hello.'],
     ['\n<think>\n\n</think>\n\nUse <think> and </think>.', '', 'Use <think> and </think>.'],
     ['<think>Cut off at </thi', 'Cut off at </thi', ''],

@@ -41,6 +41,7 @@ export {
   type OptionNameRules,
   withoutNulls,
 } from './option-checks.ts';
+export { checkOptionValues, type OptionRule, optionRules } from './option-rules.ts';
 export type { AgentOptions, CallOptions, Limits, ResumeOptions, RunOptions } from './options.ts';
 export type {
   CompactionController,

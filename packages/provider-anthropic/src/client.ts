@@ -7,7 +7,7 @@ import {
   type SdkClient,
   type SdkClientOptions,
 } from '@reins/provider-kit';
-import { ERROR_CODES } from './endings.ts';
+import { ERROR_CODES } from './error-codes.ts';
 import { MessagesReader } from './reader.ts';
 import { assistantItems, fields, mayEndReply, outputFields, userItems } from './request.ts';
 

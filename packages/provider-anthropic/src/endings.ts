@@ -1,8 +1,7 @@
 import type { Message, StopReason } from '@anthropic-ai/sdk/resources/messages';
-import type { ErrorType } from '@anthropic-ai/sdk/resources/shared';
-import type { FinishReason, LlmReply, ModelErrorCode } from '@reins/core';
+import type { FinishReason, LlmReply } from '@reins/core';
 
-// A new member in either of these unions of the SDK fails the build here.
+// A new member in this union of the SDK fails the build here.
 const FINISHES: Record<string, FinishReason> = {
   end_turn: 'stop',
   stop_sequence: 'stop',
@@ -14,21 +13,6 @@ const FINISHES: Record<string, FinishReason> = {
   // Anthropic says to discard such a reply, and not to run its calls.
   schema_enforcement_failed: 'unknown',
 } satisfies Record<StopReason, FinishReason>;
-
-export const ERROR_CODES = {
-  invalid_request_error: 'provider_rejected_request',
-  authentication_error: 'provider_authentication_failed',
-  permission_error: 'provider_authentication_failed',
-  billing_error: 'provider_quota_exhausted',
-  not_found_error: 'provider_model_not_found',
-  rate_limit_error: 'provider_rate_limited',
-  timeout_error: 'provider_timeout',
-  api_error: 'provider_unavailable',
-  overloaded_error: 'provider_unavailable',
-  conflict_error: 'provider_unavailable',
-  memory_precondition_failed_error: 'provider_rejected_request',
-  memory_path_conflict_error: 'provider_rejected_request',
-} satisfies Record<ErrorType, ModelErrorCode>;
 
 export type Ending = Pick<LlmReply, 'finish' | 'detail'>;
 

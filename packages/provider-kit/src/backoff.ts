@@ -1,6 +1,8 @@
-import { type EndpointFault, errorIn } from './faults.ts';
+import type { EndpointFault } from './faults.ts';
 
 const LONGEST_WAIT_MS = 60_000;
+const WAIT_IN_WORDS =
+  /(?:try again|retry) (?:in|after) (?:(\d+) ?m(?:in(?:ute)?s?)?(?![a-z]) ?)?(?:([\d.]+) ?(ms|milli|s))?/i;
 
 function waitInHeaders(headers: Headers | undefined): number {
   const exact = headers?.get('retry-after-ms');
@@ -10,13 +12,16 @@ function waitInHeaders(headers: Headers | undefined): number {
   return Number.isNaN(Number(after)) ? Math.max(0, Date.parse(after) - Date.now()) : Number(after) * 1000;
 }
 
-/** Google names the wait among an error's details. Inside a stream, which has no headers, OpenAI names it in words. */
+/**
+ * Google names the wait as `retryDelay`, which a gateway may pass on as text. OpenAI and Azure name it in words, such
+ * as "try again in 1m2.5s" and "retry after 9 seconds".
+ */
 function waitInBody({ body, message }: EndpointFault): number {
-  const details = errorIn(body)?.details;
-  const detail = Array.isArray(details) ? details.find((item) => item?.retryDelay)?.retryDelay : undefined;
-  const [, amount, unit] =
-    /(?:try again|retry) in ([\d.]+) ?(ms|s)/i.exec(detail ? `retry in ${detail}` : message) ?? [];
-  return Number(amount) * (unit === 'ms' ? 1 : 1000);
+  const delay = /retryDelay\W{1,8}([\d.]+)s/.exec(JSON.stringify(body) ?? '')?.[1];
+  if (delay) return Number(delay) * 1000;
+  const [found, minutes = 0, amount = 0, unit = 's'] = WAIT_IN_WORDS.exec(message) ?? [];
+  if (!found || !(minutes || amount)) return Number.NaN;
+  return Number(minutes) * 60_000 + Number(amount) * (unit.toLowerCase().startsWith('m') ? 1 : 1000);
 }
 
 /** The wait after a failed attempt, counted from 1: what the endpoint asked for, or else a doubling one. */

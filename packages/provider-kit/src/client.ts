@@ -1,5 +1,6 @@
 import type { JsonObject, LlmClient, LlmReply, LlmRequest } from '@reins/core';
 import { retryDelay, wait } from './backoff.ts';
+import { checkOptions } from './check-options.ts';
 import { type Adjustments, Corrections, type Learned } from './corrections.ts';
 import { diagnose } from './diagnosis.ts';
 import { createEndpoint, type Endpoint } from './endpoint.ts';
@@ -8,7 +9,7 @@ import { EndpointFault } from './faults.ts';
 import { redirected } from './http/redirects.ts';
 import type { Post } from './http/sender.ts';
 import { causeOf, toModelError } from './model-error.ts';
-import { type AnyClientOptions, type ClientOptions, checkOptions, type SdkClientOptions } from './options.ts';
+import type { AnyClientOptions, ClientOptions, SdkClientOptions } from './options.ts';
 import type { Protocol, Quirks, Target } from './protocol.ts';
 import { GuardedReader } from './reply/reader.ts';
 import { silentCutWindow } from './reply/silent-cut.ts';
@@ -26,8 +27,7 @@ export function createWireClient(protocol: Protocol, options: ClientOptions | Sd
 }
 
 function clientFor(protocol: Protocol, given: AnyClientOptions, inherited?: Learned): LlmClient {
-  checkOptions(given, protocol);
-  const options = { ...given, extraBody: JSON.parse(JSON.stringify(given.extraBody ?? {})) };
+  const options = { ...checkOptions(given, protocol), extraBody: JSON.parse(JSON.stringify(given.extraBody ?? {})) };
   const { model, logger, maxAttempts = 5, retryDelayMs = 500 } = options;
   const endpoint = createEndpoint(protocol, options);
   const learned = inherited ?? { quirks: initialQuirks(protocol, options), refused: new WeakSet(), refusedSchemas: [] };

@@ -72,14 +72,16 @@ export function diagnose({ body, facts, message }: EndpointFault, { errorCodes =
   if (facts.code) return { code: facts.code, retryable: !facts.permanent, evidence: '' };
   const error = errorIn(body);
   const window = error?.n_ctx && `n_ctx ${error.n_ctx}`;
-  const labels = [error?.code, error?.type, error?.details?.error_code, error?.status, error?.param, window].filter(
+  const detail = typeof error?.details?.error_code === 'string' ? error.details.error_code : undefined;
+  const labels = [error?.code, error?.type, detail, error?.status, error?.param, window].filter(
     (label) => typeof label === 'string',
   );
   const evidence = [...labels, message].join(' ').slice(0, EVIDENCE_LIMIT);
   // Inside a stream, gateways give the upstream status as the error's code.
   const status = facts.status ?? [error?.code, error?.status].map(Number).find((code) => code >= 400 && code < 600);
-  const known = labels.find((label) => Object.hasOwn(errorCodes, label));
-  const code = withVendorCode(codeOf(status, evidence), known ? errorCodes[known] : undefined, status);
+  const listed = (label: string) => (Object.hasOwn(errorCodes, label) ? errorCodes[label] : undefined);
+  // A code in the details names one exact cause, so it outranks the status and the wording.
+  const code = listed(detail) ?? withVendorCode(codeOf(status, evidence), labels.map(listed).find(Boolean), status);
   const statesWindow = code === 'context_window_exceeded' || evidence.includes('max_model_len');
   return {
     code,

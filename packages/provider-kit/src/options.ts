@@ -1,5 +1,4 @@
-import { ConfigError, isRecord, type JsonObject, type Logger, type Price } from '@reins/core';
-import type { Protocol } from './protocol.ts';
+import { isRecord, type JsonObject, type Logger, type Price } from '@reins/core';
 
 /** Environment variables, by name. */
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -76,85 +75,4 @@ export interface SdkClientOptions extends Omit<ClientOptions, 'apiKey' | 'baseUr
 export type AnyClientOptions = ClientOptions | SdkClientOptions;
 
 export const usesSdk = (options: AnyClientOptions): options is SdkClientOptions =>
-  isRecord(options) && options.client !== undefined;
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
-const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
-
-type Rule = [expected: string, holds: (value: unknown) => boolean];
-type Rules = Partial<Record<keyof SdkClientOptions, Rule>>;
-
-const wholeNumber = (least: number, most = LONGEST_TIMER_MS): Rule => [
-  `a whole number from ${least} to ${most}`,
-  (value) => Number.isInteger(value) && Number(value) >= least && Number(value) <= most,
-];
-const oneOf = (...choices: unknown[]): Rule => [choices.join(' or '), (value) => choices.includes(value)];
-const isHeaderValue = (value: unknown) => typeof value === 'string' && HEADER_VALUE.test(value.trim());
-const isAmount = (value: unknown) => Number.isFinite(value) && Number(value) >= 0;
-
-function isBaseUrl(value: unknown): boolean {
-  const url = typeof value === 'string' && URL.parse(value);
-  return Boolean(url && /^https?:$/.test(url.protocol) && !url.username && !url.password);
-}
-
-function isPrice(value: unknown): boolean {
-  if (!isRecord(value)) return false;
-  const { input, output, cacheRead = 0, cacheWrite = 0, ...others } = value;
-  return [input, output, cacheRead, cacheWrite].every(isAmount) && Object.keys(others).length === 0;
-}
-
-const OWN_CONNECTION: Rules = {
-  apiKey: ['a string of printable ASCII characters (empty, if the endpoint needs no key)', isHeaderValue],
-  baseUrl: ['an http:// or https:// URL with no user name or password in it', isBaseUrl],
-};
-
-const LEFT_TO_THE_SDK: Rule = ['left out when client is given: set it on the SDK', (value) => value === undefined];
-const SDK_CONNECTION: Rules = {
-  client: [
-    "an instance of the vendor's SDK, with an http:// or https:// baseURL",
-    (value) => isRecord(value) && isBaseUrl(value.baseURL),
-  ],
-  apiKey: LEFT_TO_THE_SDK,
-  baseUrl: LEFT_TO_THE_SDK,
-  fetch: LEFT_TO_THE_SDK,
-};
-
-const MODEL: Rule = ["a model's name", (value) => typeof value === 'string' && value.trim() !== ''];
-
-const OPTIONAL: Rules = {
-  temperature: ['a number, 0 or more', isAmount],
-  maxTokens: wholeNumber(1),
-  contextWindow: wholeNumber(1),
-  price: ['{ input, output, cacheRead?, cacheWrite? }, each in dollars for a million tokens and 0 or more', isPrice],
-  extraBody: ['a JSON object', isRecord],
-  headers: [
-    'an object of header names and printable ASCII values',
-    (value) =>
-      isRecord(value) && Object.entries(value).every(([name, text]) => HEADER_NAME.test(name) && isHeaderValue(text)),
-  ],
-  promptCache: oneOf('off', 'anthropic'),
-  promptCacheTtl: oneOf('5m', '1h'),
-  maxCacheMarkers: wholeNumber(0, 4),
-  structuredOutput: oneOf('auto', 'native', 'prompt'),
-  firstEventTimeoutMs: wholeNumber(1),
-  idleTimeoutMs: wholeNumber(1),
-  thinkingTimeoutMs: wholeNumber(1),
-  maxAttempts: wholeNumber(1),
-  retryDelayMs: wholeNumber(0),
-  requireFinishReason: oneOf(true, false),
-  fetch: ['a function', (value) => typeof value === 'function'],
-};
-
-/** The messages never quote a value, which could be a key in the wrong place. */
-export function checkOptions(options: AnyClientOptions, { historyField }: Protocol): void {
-  const required = { ...(usesSdk(options) ? SDK_CONNECTION : OWN_CONNECTION), model: MODEL };
-  for (const [name, [expected, holds]] of [...Object.entries(required), ...Object.entries(OPTIONAL)]) {
-    const value = options?.[name as keyof ClientOptions];
-    if (value === undefined && name in OPTIONAL) continue;
-    if (!holds(value)) throw new ConfigError(`The model option ${name} must be ${expected}.`);
-  }
-  if (options.extraBody?.[historyField] !== undefined) {
-    throw new ConfigError(`extraBody cannot set "${historyField}": that field holds the conversation.`);
-  }
-}
+  isRecord(options) && options.client != null;

@@ -4,6 +4,12 @@ import { openaiResponses } from './responses/client.ts';
 
 type Options = OpenaiChatOptions | OpenaiChatSdkOptions;
 
+/** A client that can move from one of OpenAI's protocols to the other. */
+export interface OpenaiCompatibleClient extends LlmClient {
+  /** The protocol that it speaks now. */
+  readonly apiFormat: 'openai-completions' | 'openai-responses';
+}
+
 /**
  * Makes a client that speaks Chat Completions, and moves to the Responses API if the endpoint says that the model
  * needs it. Use it when you do not know which of the two a model takes.
@@ -11,7 +17,7 @@ type Options = OpenaiChatOptions | OpenaiChatSdkOptions;
  * @example
  * const llmClient = openaiCompatible({ apiKey, baseUrl: 'https://api.openai.com/v1', model: 'gpt-6.2-sol' });
  */
-export function openaiCompatible(options: OpenaiChatOptions | OpenaiChatSdkOptions): LlmClient {
+export function openaiCompatible(options: OpenaiChatOptions | OpenaiChatSdkOptions): OpenaiCompatibleClient {
   const chat = openaiChat(options);
   return movingClient(options.logger, chat, () => openaiResponses(forResponses(options)), { hasMoved: false });
 }
@@ -22,7 +28,7 @@ function movingClient(
   chat: LlmClient,
   makeResponses: () => LlmClient,
   state: { hasMoved: boolean },
-): LlmClient {
+): OpenaiCompatibleClient {
   let made: LlmClient | undefined;
   const responses = () => (made ??= makeResponses());
   const current = () => (state.hasMoved ? responses() : chat);
@@ -33,6 +39,9 @@ function movingClient(
     origin: chat.origin,
     price: chat.price,
     bindsReasoning: chat.bindsReasoning,
+    get apiFormat() {
+      return state.hasMoved ? 'openai-responses' : 'openai-completions';
+    },
     get maxTokens() {
       return current().maxTokens;
     },
@@ -63,7 +72,7 @@ function movingClient(
 
 function forResponses(options: Options): Options {
   const extraBody = withResponsesNames(options.extraBody ?? {});
-  if (options.baseUrl === undefined) return { ...options, extraBody };
+  if (options.baseUrl == null) return { ...options, extraBody };
   return { ...options, extraBody, baseUrl: options.baseUrl.replace(/\/chat\/completions\/*(?=$|\?)/, '') };
 }
 

@@ -1,14 +1,22 @@
 import type { LlmReply, LlmRequest, ReplyPart } from '@reins/core';
 
-const OPEN = '<think>';
-const CLOSE = '</think>';
+const THINK = { open: '<think>', close: '</think>' };
+/** The tags that models are trained to write. `<thinking>` is not one: prompts ask for it, and hosts then read it. */
+const TAGS = [
+  THINK,
+  { open: '[THINK]', close: '[/THINK]' },
+  { open: '◁think▷', close: '◁/think▷' },
+  { open: '<seed:think>', close: '</seed:think>' },
+];
+
+const tagsThatOpen = (text: string) => TAGS.find(({ open }) => text.startsWith(open));
 
 type Listener = Pick<LlmRequest, 'onText' | 'onThinking'>;
 
 /** The length of the longest end of `text` that could be the start of the closing tag. */
-function partialTagLength(text: string): number {
-  const start = text.lastIndexOf('<');
-  return start >= 0 && CLOSE.startsWith(text.slice(start)) ? text.length - start : 0;
+function partialTagLength(text: string, close: string): number {
+  const start = text.lastIndexOf(close.charAt(0));
+  return start >= 0 && close.startsWith(text.slice(start)) ? text.length - start : 0;
 }
 
 /**
@@ -20,6 +28,7 @@ export class ThinkTags {
   #state: 'start' | 'thinking' | 'after' | 'text' = 'start';
   /** Text that may yet turn out to be part of a tag. */
   #held = '';
+  #close = THINK.close;
 
   constructor(listener: Listener) {
     this.#listener = listener;
@@ -50,22 +59,24 @@ export class ThinkTags {
     const seen = this.#held + delta;
     const start = seen.trimStart();
     this.#held = '';
-    if (start.startsWith(OPEN)) {
+    const tags = tagsThatOpen(start);
+    if (tags) {
       this.#state = 'thinking';
-      this.#addThinking(start.slice(OPEN.length));
-    } else if (OPEN.startsWith(start) && seen.length < 100) this.#held = seen;
+      this.#close = tags.close;
+      this.#addThinking(start.slice(tags.open.length));
+    } else if (TAGS.some(({ open }) => open.startsWith(start)) && seen.length < 100) this.#held = seen;
     else this.#beginText(seen);
   }
 
   #addThinking(delta: string): void {
     const seen = this.#held + delta;
-    const close = seen.indexOf(CLOSE);
-    const end = close >= 0 ? close : seen.length - partialTagLength(seen);
+    const close = seen.indexOf(this.#close);
+    const end = close >= 0 ? close : seen.length - partialTagLength(seen, this.#close);
     if (end > 0) this.#listener.onThinking(seen.slice(0, end));
     this.#held = close >= 0 ? '' : seen.slice(end);
     if (close < 0) return;
     this.#state = 'after';
-    this.add(seen.slice(close + CLOSE.length));
+    this.add(seen.slice(close + this.#close.length));
   }
 
   #beginText(text: string): void {
@@ -76,10 +87,12 @@ export class ThinkTags {
 
 function splitText(whole: string): { reasoning: string; text: string } | undefined {
   const start = whole.trimStart();
-  const close = start.indexOf(CLOSE);
+  const opened = tagsThatOpen(start);
+  const tags = opened ?? THINK;
+  const close = start.indexOf(tags.close);
   const before = close >= 0 ? start.slice(0, close) : start;
-  const text = close >= 0 ? start.slice(close + CLOSE.length) : '';
-  if (start.startsWith(OPEN)) return { reasoning: before.slice(OPEN.length).trim(), text: text.trimStart() };
+  const text = close >= 0 ? start.slice(close + tags.close.length) : '';
+  if (opened) return { reasoning: before.slice(opened.open.length).trim(), text: text.trimStart() };
   // Some chat templates put the opening tag in the prompt. The closing one then stands alone on its line.
   const closesAlone = before.endsWith('\n') && text.startsWith('\n') && !/<think|```/.test(before);
   return closesAlone ? { reasoning: before.trim(), text: text.trimStart() } : undefined;

@@ -1,4 +1,4 @@
-import { ConfigError, type LlmClient, type LlmRequest } from '@reins/core';
+import { checkOptionValues, type LlmClient, type LlmRequest, optionRules } from '@reins/core';
 import {
   type ClientOptions,
   createWireClient,
@@ -20,7 +20,7 @@ export interface OpenaiChatOptions extends ClientOptions {
 /** The options of a Chat Completions client that sends its requests through OpenAI's SDK. */
 export interface OpenaiChatSdkOptions extends SdkClientOptions, Pick<OpenaiChatOptions, 'maxTokensField'> {}
 
-const LIMIT_FIELDS = ['max_tokens', 'max_completion_tokens', 'none'];
+const RULES = { maxTokensField: optionRules.oneOf(['max_tokens', 'max_completion_tokens', 'none']) };
 
 /** True for a refusal that sends the caller to the Responses API. */
 export const asksForResponses = (refusal: string) =>
@@ -45,9 +45,7 @@ function cureFor(refusal: string, { tools }: LlmRequest): string | undefined {
  */
 export function openaiChat(options: OpenaiChatOptions | OpenaiChatSdkOptions): LlmClient {
   const maxTokensField = options?.maxTokensField ?? 'max_tokens';
-  if (!LIMIT_FIELDS.includes(maxTokensField)) {
-    throw new ConfigError(`The model option maxTokensField must be ${LIMIT_FIELDS.join(' or ')}.`);
-  }
+  checkOptionValues({ maxTokensField }, RULES, { label: (name) => `The model option ${name}` });
   const protocol: Protocol = {
     ...openai,
     format: 'openai-completions',
