@@ -4,9 +4,18 @@ import { dirname, join } from 'node:path';
 
 /**
  * Replaces a file so that after a crash it holds the old content or the new, whole. The folder must exist, and a
- * symlink at `path` is replaced, so resolve it first. `mode` is exact. When it is left out, the umask decides.
+ * symlink at `path` is replaced, so resolve it first.
  */
-export async function writeFileAtomic(path: string, data: string | Uint8Array, { mode }: { mode?: number } = {}) {
+export async function writeFileAtomic(
+  path: string,
+  data: string | Uint8Array,
+  {
+    mode,
+  }: {
+    /** The file's exact permissions. When it is left out, the umask decides. */
+    mode?: number;
+  } = {},
+) {
   const draft = join(dirname(path), `.reins-${randomUUID()}.tmp`);
   const file = await open(draft, 'wx', mode);
   try {

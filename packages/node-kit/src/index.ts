@@ -3,7 +3,14 @@ export { writeFileAtomic } from './atomic-write.ts';
 export { type Environment, withoutModelKeys } from './child-environment.ts';
 export { parseFrontMatter, parseYamlObject, splitFrontMatter } from './front-matter.ts';
 export { parseJsonObject, readJsonObject, withJsonValue } from './json-file.ts';
-export { agentToolName, DECISION_SOURCES, MCP_TOOL_PREFIX, OUTSIDE_WORKSPACE_RULES, TOOL_NAMES } from './names.ts';
+export {
+  agentToolName,
+  counterpartOf,
+  DECISION_SOURCES,
+  MCP_TOOL_PREFIX,
+  OUTSIDE_WORKSPACE_RULES,
+  TOOL_NAMES,
+} from './names.ts';
 export { expandHome, pathWithin } from './paths.ts';
 export { endProcessGroup } from './process-group.ts';
 export { describeSqliteFault, openSqlite, type SqliteFormat } from './sqlite.ts';

@@ -65,3 +65,24 @@ export const OUTSIDE_WORKSPACE_RULES = {
 export function agentToolName(agentName: string): string {
   return `agent_${agentName}`.replaceAll('-', '_');
 }
+
+/** Reins's tools under the names that other agents give them, in lower case. */
+const COUNTERPARTS = new Map<string, string>([
+  ['read', TOOL_NAMES.readFile],
+  ['write', TOOL_NAMES.writeFile],
+  ['edit', TOOL_NAMES.replace],
+  ['multiedit', TOOL_NAMES.replace],
+  ['ls', TOOL_NAMES.listDirectory],
+  ['glob', TOOL_NAMES.glob],
+  ['grep', TOOL_NAMES.searchFileContent],
+  ['bash', TOOL_NAMES.runShellCommand],
+  ['webfetch', TOOL_NAMES.webFetch],
+  ['askuserquestion', TOOL_NAMES.askUser],
+  ['todowrite', TOOL_NAMES.todoWrite],
+  ['skill', TOOL_NAMES.activateSkill],
+]);
+
+/** The name of Reins's tool that other agents call `foreignName`, such as `read_file` for `Read`. */
+export function counterpartOf(foreignName: string): string | undefined {
+  return COUNTERPARTS.get(foreignName.toLowerCase());
+}

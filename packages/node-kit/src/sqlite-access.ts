@@ -7,11 +7,17 @@ import { BUSY_TIMEOUT_MS, describeSqliteFault, isBusy } from './sqlite.ts';
 
 /** The part of a better-sqlite3 connection that `SqliteAccess` needs. */
 interface Connection {
+  /** Whether it is open. */
   readonly open: boolean;
+  /** Whether a transaction is under way. */
   readonly inTransaction: boolean;
+  /** Runs SQL. */
   exec(sql: string): unknown;
+  /** Runs a pragma, and gives its first value. */
   pragma(source: string, options: { simple: true }): unknown;
+  /** Wraps a function so that it runs in a transaction. */
   transaction(work: (work: () => void) => void): { (work: () => void): void; immediate(work: () => void): void };
+  /** Closes the connection. */
   close(): unknown;
 }
 

@@ -6,8 +6,11 @@ import { errorCode } from './text-file.ts';
 
 /** The part of a better-sqlite3 connection that opening needs. */
 interface Connection {
+  /** Runs SQL. */
   exec(sql: string): unknown;
+  /** Runs a pragma, and gives its first value. */
   pragma(source: string, options: { simple: true }): unknown;
+  /** Closes the connection. */
   close(): unknown;
 }
 

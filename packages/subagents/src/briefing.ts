@@ -1,5 +1,5 @@
-import { headOf, isReminder, type Message, type SpawnOptions, textOf } from '@reins/core';
-import type { AgentDefinition } from './definitions.ts';
+import { type ExtensionSession, headOf, isReminder, type Message, type SpawnOptions, textOf } from '@reins/core';
+import { type AgentDefinition, allowedTools } from './definitions.ts';
 
 const DEFAULT_MAX_TURNS = 15;
 const RECENT_MESSAGES = 10;
@@ -11,9 +11,9 @@ const ROLE =
   'and send it only when you have finished or cannot go on.';
 
 /** What a child starts with: its own instructions, the task, and a glimpse of the parent's conversation. */
-export function briefing(definition: AgentDefinition, task: string, conversation: readonly Message[]): SpawnOptions {
-  const { name, instructions, tools, maxTurns = DEFAULT_MAX_TURNS, model, temperature } = definition;
-  const recent = conversation
+export function briefing(definition: AgentDefinition, task: string, parent: ExtensionSession): SpawnOptions {
+  const { name, instructions, maxTurns = DEFAULT_MAX_TURNS, model, temperature } = definition;
+  const recent = parent.messages
     .filter((message) => !isReminder(message))
     .slice(-RECENT_MESSAGES)
     .flatMap(summarise)
@@ -23,7 +23,7 @@ export function briefing(definition: AgentDefinition, task: string, conversation
     name,
     input: recent ? task + background : task,
     instructions: [instructions, ROLE].filter(Boolean).join('\n\n'),
-    tools,
+    tools: allowedTools(definition, parent.toolNames),
     maxIterations: maxTurns,
     model,
     temperature,

@@ -64,8 +64,9 @@ export function agentCommand(definitions: readonly AgentDefinition[], tasksOf: T
 }
 
 function listDefinitions(definitions: readonly AgentDefinition[]): string {
-  const entries = definitions.map(({ name, description, tools, model }) => {
-    const toolList = tools ? tools.join(', ') || 'none' : 'all';
+  const entries = definitions.map(({ name, description, tools, disallowedTools, model }) => {
+    const exceptions = disallowedTools?.length ? `, except ${disallowedTools.join(', ')}` : '';
+    const toolList = (tools ? tools.join(', ') || 'none' : 'all') + exceptions;
     return `${name}: ${oneLine(description, 200)}\n  tools: ${toolList}${model ? `; model: ${model}` : ''}`;
   });
   return entries.join('\n') || 'There are no sub-agents. Define one in .reins/agents/NAME.md.';

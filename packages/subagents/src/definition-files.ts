@@ -1,9 +1,10 @@
+import { globSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { ConfigError, errorMessage, type Logger, silentLogger } from '@reins/core';
 import { errorCode, parseFrontMatter, readTextFile, splitFrontMatter } from '@reins/node-kit';
 import { type AgentDefinition, checkDefinition, toolNameOf } from './definitions.ts';
-import { type Note, translateModel, translateTools } from './vocabulary.ts';
+import { type Note, translateDisallowedTools, translateModel, translateTools, withToolLists } from './vocabulary.ts';
 
 /** The options of `loadAgentDefinitions`. */
 export interface LoadAgentDefinitionsOptions {
@@ -29,6 +30,9 @@ export async function loadAgentDefinitions({
     if (errorCode(error) !== 'ENOENT') logger.warn(`No sub-agent is loaded from ${directory}: ${errorMessage(error)}`);
     return [];
   });
+  for (const folder of names.filter((name) => /^[^.]/.test(name) && holdsMarkdown(join(directory, name)))) {
+    logger.warn(`The files in ${join(directory, folder)} are not loaded. Sub-agents go directly in ${directory}.`);
+  }
   const definitions = new Map<string, AgentDefinition>();
   // A collection repeats one remark in a hundred files, so each is given once, with the files that it is about.
   const filesByNote = new Map<string, string[]>();
@@ -49,6 +53,10 @@ export async function loadAgentDefinitions({
   return [...definitions.values()];
 }
 
+function holdsMarkdown(path: string): boolean {
+  return !/\.md$/i.test(path) && globSync('*.md', { cwd: path }).length > 0;
+}
+
 async function readDefinition(
   path: string,
   hostTools: readonly string[] | undefined,
@@ -56,20 +64,20 @@ async function readDefinition(
 ): Promise<AgentDefinition> {
   const { yaml, body } = splitFrontMatter(((await readTextFile(path)) ?? '').trimStart());
   if (yaml === undefined) throw new ConfigError(`${path} must begin with front matter between two lines of "---".`);
-  const { name, description, tools, max_turns, maxTurns, model, temperature, ...rest } = await parseFrontMatter(
-    yaml,
-    path,
-  );
+  const keys = withToolLists(await parseFrontMatter(yaml, path));
+  const { name, description, tools, disallowedTools, max_turns, maxTurns, model, temperature, ...rest } = keys;
   const ignored = Object.keys(rest);
   // Passing over a misspelt or foreign limit on tools would hand the agent all of them.
   const limit = ignored.find((key) => /tool/i.test(key));
-  if (limit) throw new ConfigError(`${path}: "${limit}" is not known. List the tools that it may use under "tools".`);
+  if (limit)
+    throw new ConfigError(`${path}: "${limit}" is not known. Limit its tools with "tools" or "disallowedTools".`);
   for (const key of ignored) note(`The key "${key}" has no effect on a sub-agent.`);
   const fields = {
     name: name ?? basename(path).slice(0, -'.md'.length),
     description: typeof description === 'string' ? description.trim() : description,
     instructions: body.replaceAll('\r\n', '\n'),
     tools: translateTools(tools, hostTools, note),
+    ...(disallowedTools != null && { disallowedTools: translateDisallowedTools(disallowedTools, hostTools, note) }),
     maxTurns: max_turns ?? maxTurns ?? undefined,
     model: translateModel(model, note),
     temperature: temperature ?? undefined,

@@ -1,5 +1,5 @@
-import { ConfigError } from '@reins/core';
-import { agentToolName } from '@reins/node-kit';
+import { ConfigError, checkOptionValues, type OptionRule, optionRules } from '@reins/core';
+import { agentToolName, MCP_TOOL_PREFIX } from '@reins/node-kit';
 
 /** A sub-agent that the model can hand a task to. */
 export interface AgentDefinition {
@@ -11,6 +11,8 @@ export interface AgentDefinition {
   instructions?: string;
   /** The names of the parent's tools that it may use. By default it may use all of them, and with `[]` none. */
   tools?: readonly string[];
+  /** The names of tools that it may not use, even if `tools` lists them. A name may end in `*`, as in `mcp_crm_*`. */
+  disallowedTools?: readonly string[];
   /** The model calls that it may make. Default 15. */
   maxTurns?: number;
   /** Another model on the parent's endpoint. */
@@ -23,28 +25,49 @@ export function toolNameOf({ name }: AgentDefinition): string {
   return agentToolName(name);
 }
 
-const isText = (value: unknown) => typeof value === 'string' && value.trim() !== '';
-const optional = (test: (value: unknown) => boolean) => (value: unknown) => value === undefined || test(value);
+/** Which of its parent's tools a sub-agent may use, or `undefined` for all. */
+export function allowedTools(
+  { tools, disallowedTools }: AgentDefinition,
+  parentsTools: readonly string[],
+): readonly string[] | undefined {
+  if (!disallowedTools?.length) return tools;
+  return (tools ?? parentsTools).filter((name) => !disallowedTools.some((pattern) => covers(pattern, name)));
+}
 
-const FIELDS: Record<keyof AgentDefinition, [isValid: (value: unknown) => boolean, expected: string]> = {
+function covers(pattern: string, name: string): boolean {
+  if (pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern) return true;
+  // An MCP tool's name may have been cut and given a hash, which the author of a file cannot know.
+  const beforeHash = name.startsWith(MCP_TOOL_PREFIX) && /^(.*)_[0-9a-f]{8}$/.exec(name)?.[1];
+  return Boolean(beforeHash && pattern.startsWith(beforeHash));
+}
+
+const { filled, text, wholeNumber } = optionRules;
+const namesLike = (pattern: RegExp, expected: string): OptionRule => [
+  expected,
+  (value) => Array.isArray(value) && value.every((name) => typeof name === 'string' && pattern.test(name)),
+];
+
+const FIELDS: Record<keyof AgentDefinition, OptionRule> = {
   name: [
-    (value) => typeof value === 'string' && /^[\w-]{1,58}$/.test(value),
     'up to 58 letters, digits, hyphens and underscores',
+    (value) => typeof value === 'string' && /^[\w-]{1,58}$/.test(value),
   ],
-  description: [isText, 'text that says when to use the agent'],
-  instructions: [optional((value) => typeof value === 'string'), 'text'],
-  tools: [optional((value) => Array.isArray(value) && value.every(isText)), 'a list of tool names'],
-  maxTurns: [optional((value) => Number.isInteger(value) && Number(value) > 0), 'a whole number, 1 or more'],
-  model: [optional(isText), "a model's name"],
-  temperature: [optional((value) => typeof value === 'number' && value >= 0 && value <= 2), 'a number from 0 to 2'],
+  description: filled('text that says when to use the agent'),
+  instructions: text,
+  tools: namesLike(/\S/, 'a list of tool names'),
+  disallowedTools: namesLike(/^(?:[\w-]+\*?|\*)$/, 'a list of tool names, each of which may end in *'),
+  maxTurns: wholeNumber(1),
+  model: filled("a model's name"),
+  temperature: ['a number from 0 to 2', (value) => typeof value === 'number' && value >= 0 && value <= 2],
 };
 
 /** `spell` gives a field's name as its author wrote it. */
 export function checkDefinition(fields: object, source: string, spell = (field: string) => field): AgentDefinition {
   const unknown = Object.keys(fields).find((field) => !Object.hasOwn(FIELDS, field));
   if (unknown) throw new ConfigError(`${source}: "${unknown}" is not one of ${Object.keys(FIELDS).join(', ')}.`);
-  for (const [field, [isValid, expected]] of Object.entries(FIELDS)) {
-    if (!isValid(Reflect.get(fields, field))) throw new ConfigError(`${source}: ${spell(field)} must be ${expected}.`);
-  }
+  checkOptionValues(fields, FIELDS, {
+    required: ['name', 'description'],
+    label: (field) => `${source}: ${spell(field)}`,
+  });
   return fields as AgentDefinition;
 }

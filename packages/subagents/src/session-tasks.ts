@@ -34,7 +34,7 @@ export class SessionTasks {
 
   async launch(definition: AgentDefinition, task: string, context?: Untyped): Promise<string> {
     const session = this.#session;
-    const options = briefing(definition, task, session.messages);
+    const options = briefing(definition, task, session);
     const about = { sessionId: session.sessionId, agentName: definition.name, task, untrusted: [...session.untrusted] };
     const { id, recorded, finished } = this.store.launch(about, (id, signal) =>
       session.spawnBackground({ ...options, id, signal, context }),

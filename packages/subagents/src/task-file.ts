@@ -43,7 +43,10 @@ export interface BackgroundTask {
   untrusted?: readonly string[];
 }
 
-const TASK_FILE_VERSION = 1;
+/** Version 2 is for a file with marks of outside text, which a reader of version 1 would drop when it next wrote. */
+function versionFor(records: readonly unknown[]): number {
+  return records.some((record) => isRecord(record) && record.untrusted) ? 2 : 1;
+}
 
 export const BLANK_TASK: Omit<BackgroundTask, 'id'> = {
   sessionId: '',
@@ -79,8 +82,8 @@ export function untrustedOf({ untrusted = [] }: BackgroundTask): readonly string
 export async function readTaskFile(path: string): Promise<BackgroundTask[]> {
   const file = await readJsonObject(path);
   if (!file) return [];
-  if (file.version !== TASK_FILE_VERSION || !isRecord(file.tasks)) {
-    throw new ConfigError(`${path} is not a task file of version ${TASK_FILE_VERSION}.`);
+  if (!isRecord(file.tasks) || (file.version !== 1 && file.version !== versionFor(Object.values(file.tasks)))) {
+    throw new ConfigError(`${path} is not a task file that this Reins can read.`);
   }
   return Object.entries(file.tasks).map(([id, record]) => {
     const task = isRecord(record) && fromRecord(id, record);
@@ -96,11 +99,8 @@ export async function writeTaskFile(path: string, tasks: readonly BackgroundTask
     ...Object.fromEntries(FIELDS.map((field) => [keyOf(field), task[field]])),
     untrusted: task.untrusted?.length ? task.untrusted : undefined,
   });
-  const file = {
-    version: TASK_FILE_VERSION,
-    tasks: Object.fromEntries(tasks.map((task) => [task.id, toRecord(task)])),
-  };
-
+  const records = Object.fromEntries(tasks.map((task) => [task.id, toRecord(task)]));
+  const file = { version: versionFor(Object.values(records)), tasks: records };
   await writeFileAtomic(path, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600 });
 }
 

@@ -1,7 +1,7 @@
 import { type ExtensionSession, type Tool, type ToolContext, ToolError } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
 import { briefing } from './briefing.ts';
-import { type AgentDefinition, toolNameOf } from './definitions.ts';
+import { type AgentDefinition, allowedTools, toolNameOf } from './definitions.ts';
 import { runReport, taskLine, taskReport } from './reports.ts';
 import type { SessionTasks } from './session-tasks.ts';
 import { type BackgroundTask, isActive, untrustedOf } from './task-file.ts';
@@ -35,13 +35,13 @@ export function agentTool(
       additionalProperties: false,
     },
     sequential: definition.tools === undefined,
-    childTools: definition.tools,
+    childTools: definition.tools && allowedTools(definition, []),
     async execute({ task, run_in_background }, { session, context, spawn }) {
       if (run_in_background && tasksOf) {
         const id = await tasksOf(session).launch(definition, task, context);
         return `Started background agent ${id}. You will be told when it ends; check_background_agent can wait for it.`;
       }
-      const result = await spawn(briefing(definition, task, session.messages));
+      const result = await spawn(briefing(definition, task, session));
       const report = runReport(definition.name, result);
       if (result.status === 'completed' || result.status === 'suspended') return report;
       throw new ToolError(report);

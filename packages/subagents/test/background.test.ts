@@ -193,6 +193,17 @@ describe('the task file', () => {
     expect(await command('result 4e5f6a7b')).toContain('process ended');
   });
 
+  test('has version 2 only while it holds a mark of outside text', async () => {
+    const path = fileWith(readFileSync(join(import.meta.dirname, 'fixtures', 'background-tasks-v2.json'), 'utf8'));
+    const stored = () => JSON.parse(readFileSync(path, 'utf8'));
+    const { command, store } = withStore({ child: hang }, { path });
+    expect(await store.list()).toMatchObject([{ status: 'completed', untrusted: ['web_fetch'] }]);
+    await command('bg back-office Mine');
+    expect(stored()).toMatchObject({ version: 2, tasks: { '0a1b2c3d': { untrusted: ['web_fetch'] } } });
+    await store.delete('0a1b2c3d');
+    expect(stored().version).toBe(1);
+  });
+
   test('keeps the tasks of another process that is alive', async () => {
     const path = fileWith(FIXTURE.replaceAll('4194305', String(process.ppid)));
     const { command } = withStore({ child: hang }, { path });

@@ -4,7 +4,7 @@ import { silentLogger } from '@reins/core';
 import { extensionContract } from '@reins/core/testing';
 import { createBackgroundStore, loadAgentDefinitions, subagentsExtension } from '@reins/subagents';
 import { expect, test } from 'vitest';
-import { CLERK, office, scratchFolder } from './support.ts';
+import { CLERK, calling, delegating, office, scratchFolder } from './support.ts';
 
 const REVIEWER = `---
 name: code-reviewer
@@ -123,7 +123,7 @@ test.each([
   }
 });
 
-test.each(['disallowedTools', 'Tools', 'allowed-tools'])('a loose description does not swallow %s', async (key) => {
+test.each(['disallowed-tools', 'Tools', 'allowed-tools'])('a loose description does not swallow %s', async (key) => {
   const { agents, warnings } = await load({ 'a.md': `---\ndescription: Audits: all\n${key}: Bash\n---\n` });
   expect([agents, warnings]).toEqual([[], [expect.stringContaining(`"${key}" is not known`)]]);
 });
@@ -154,3 +154,62 @@ test.each(extensionContract(() => subagentsExtension({ builtin: true, store: cre
   'the extension $name',
   ({ run }) => run(),
 );
+
+test.each([
+  ['Write, Edit', ['write_file', 'replace'], []],
+  ['[Refund, mcp__my-crm, mcp__mail__send]', ['refund', 'mcp_my_crm_*', 'mcp_mail_send'], []],
+  ['mcp__crm__*, mcp__*', ['mcp_crm_*', 'mcp_*'], []],
+  ['Bash(rm -rf:*)', ['run_shell_command'], ['removes all of Bash']],
+  ['refnd', ['refnd'], ['names "refnd"']],
+])('disallowedTools: %s is read, also after a loose description', async (list, disallowedTools, notes) => {
+  const file = `---\ndescription: Audits: all\ndisallowedTools: ${list}\n---\n`;
+  const { agents, warnings } = await load({ 'a.md': file }, ['refund']);
+  expect(agents).toMatchObject([{ description: 'Audits: all', disallowedTools }]);
+  expect(warnings).toEqual(notes.map((note) => expect.stringContaining(note)));
+});
+
+test.each([
+  [{ disallowedTools: ['refund', 'mcp_crm_*'] }, ['mcp_mail_caf__0a1b2c3d', 'lookup']],
+  [{ disallowedTools: ['ref*', 'mcp_mail_caf_'] }, ['mcp_crm_find', 'lookup']],
+  [{ disallowedTools: ['refund'], tools: ['lookup', 'refund'] }, ['lookup']],
+])('a sub-agent with %j is offered only the rest, and cannot call what is disallowed', async (limits, offered) => {
+  const tools = ['mcp_crm_find', 'mcp_mail_caf__0a1b2c3d'].map((name) => ({
+    name,
+    description: 'Reads.',
+    parameters: { type: 'object' },
+    execute: () => 'Found.',
+  }));
+  const { agent, childModel, refund, command } = office({
+    agents: [{ ...CLERK, ...limits }],
+    extensions: [{ name: 'servers', tools }],
+    parent: [delegating(), 'Done.'],
+    child: [calling('refund'), 'I could not.'],
+    authorize: () => true,
+  });
+  await agent.run('Go');
+  expect(childModel.requests[0].tools.map(({ name }) => name)).toEqual(offered);
+  expect(refund.execute).not.toHaveBeenCalled();
+  expect(await command('list')).toContain(`except ${limits.disallowedTools[0]}`);
+});
+
+test.each([
+  [
+    '{ write: false, bash: false, read: true }',
+    { tools: undefined, disallowedTools: ['write_file', 'run_shell_command'] },
+  ],
+  ['{ "*": false, read: true }', { tools: ['read_file'] }],
+])('the switches %s become lists', async (switches, lists) => {
+  const { agents } = await load({ 'a.md': `---\ndescription: d\ntools: ${switches}\n---\n` }, []);
+  expect(agents).toMatchObject([lists]);
+});
+
+test('a folder of definitions is named in a warning', async () => {
+  const root = scratchFolder();
+  mkdirSync(join(root, '.reins/agents/review'), { recursive: true });
+  for (const name of ['review/a.md', 'LICENSE']) writeFileSync(join(root, '.reins/agents', name), REVIEWER);
+  const warnings = [];
+  expect(
+    await loadAgentDefinitions({ root, logger: { ...silentLogger, warn: (text) => warnings.push(text) } }),
+  ).toEqual([]);
+  expect(warnings).toEqual([expect.stringMatching(/review are not loaded/)]);
+});
