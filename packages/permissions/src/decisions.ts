@@ -4,7 +4,7 @@ import type { Rule } from './rules.ts';
 import type { Workspace } from './workspace.ts';
 
 /** What one call is judged against. */
-export interface Policy {
+export interface EngineSettings {
   mode: PermissionMode;
   rules: readonly Rule[];
   workspace: Workspace;

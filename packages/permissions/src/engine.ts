@@ -12,7 +12,7 @@ import {
 } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
 import { readUserRules } from './config.ts';
-import { byPreset, bySession, type Policy } from './decisions.ts';
+import { byPreset, bySession, type EngineSettings } from './decisions.ts';
 import { privateHostTest } from './fetch.ts';
 import { judgeWithGrants, sessionGrants } from './granting.ts';
 import { judge } from './judge.ts';
@@ -52,7 +52,7 @@ export interface RuleEngine extends PermissionEngine {
   /** The answers that stand for the rest of a session, to list, add to and drop. */
   grantsOf?(sessionId: string): SessionGrants;
   /**
-   * Lists a warning for each rule that tests an argument which its tools do not have.
+   * Lists a warning for each rule that misspells a tool's name, or tests an argument which its tools do not have.
    * Pass `isComplete: false` while MCP tools may still arrive.
    */
   checkRules?(tools: readonly ToolSpec[], options?: { isComplete?: boolean }): string[];
@@ -72,26 +72,26 @@ const MODES = ['read-only', 'workspace-write', 'full-access', 'plan'];
  * const agent = new Agent({ llmClient, permissionEngine });
  */
 export function createPermissionEngine(options: PermissionEngineOptions): Required<RuleEngine> {
-  let policy = policyOf(options);
+  let settings = settingsOf(options);
   let store: GrantStore | undefined;
   const grantStore = () => (store ??= new GrantStore());
 
   return {
     get mode() {
-      return policy.mode;
+      return settings.mode;
     },
     setMode(mode) {
-      policy = { ...policy, mode: checkMode(mode) };
+      settings = { ...settings, mode: checkMode(mode) };
     },
     async decide(call) {
       try {
-        const decision = await judge(policy, call);
+        const decision = await judge(settings, call);
         const grants = store?.of(call.sessionId);
         if (decision?.action === 'deny' || !grants?.size) return decision;
-        const answer = grants.get((await callCoverage(policy.workspace, call)).key);
+        const answer = grants.get((await callCoverage(settings.workspace, call)).key);
         if (answer) return bySession(answer.action);
         if (decision?.action === 'allow') return decision;
-        return (await judgeWithGrants(policy, call, [...grants.values()])) ?? decision;
+        return (await judgeWithGrants(settings, call, [...grants.values()])) ?? decision;
       } catch (error) {
         return byPreset('deny', 'not-judged', `The call could not be judged: ${errorMessage(error)}`);
       }
@@ -99,14 +99,14 @@ export function createPermissionEngine(options: PermissionEngineOptions): Requir
     async remember(call, action) {
       // Each plan is approved on its own.
       if (call.name === TOOL_NAMES.planFinalize) return;
-      grantStore().add(call.sessionId, await callCoverage(policy.workspace, call), action);
+      grantStore().add(call.sessionId, await callCoverage(settings.workspace, call), action);
     },
-    grantsOf: (sessionId) => sessionGrants(grantStore(), sessionId, () => policy),
-    checkRules: (tools, { isComplete = true } = {}) => checkRules(policy.rules, tools, isComplete),
+    grantsOf: (sessionId) => sessionGrants(grantStore(), sessionId, () => settings),
+    checkRules: (tools, { isComplete = true } = {}) => checkRules(settings.rules, tools, isComplete),
   };
 }
 
-function policyOf(options: PermissionEngineOptions): Policy {
+function settingsOf(options: PermissionEngineOptions): EngineSettings {
   if (typeof options?.root !== 'string' || !options.root) {
     throw new ConfigError('createPermissionEngine needs root, the working directory.');
   }

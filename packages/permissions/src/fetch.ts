@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import type { PermissionDecision } from '@reins/core';
 import { addressRanges, TOOL_NAMES } from '@reins/node-kit';
-import { byPreset, byRule, bySession, fullAccess, type Policy, quote } from './decisions.ts';
+import { byPreset, byRule, bySession, type EngineSettings, fullAccess, quote } from './decisions.ts';
 import { hostOf } from './hosts.ts';
 import { isGuard, matches, rulesFor } from './rules.ts';
 
@@ -28,7 +28,7 @@ export function privateHostTest(allowCidrs: readonly string[]): (host: string) =
 }
 
 export function judgeFetch(
-  { mode, rules, isPrivateHost, granted }: Policy,
+  { mode, rules, isPrivateHost, granted }: EngineSettings,
   url: string,
   args: Record<string, unknown>,
 ): PermissionDecision {

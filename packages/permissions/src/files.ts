@@ -1,7 +1,7 @@
 import { basename, join, posix, resolve } from 'node:path';
 import type { PermissionDecision } from '@reins/core';
 import { OUTSIDE_WORKSPACE_RULES, pathWithin, TOOL_NAMES } from '@reins/node-kit';
-import { byFloor, byPreset, byRule, fullAccess, type Policy, quote, strictest } from './decisions.ts';
+import { byFloor, byPreset, byRule, type EngineSettings, fullAccess, quote, strictest } from './decisions.ts';
 import { isGuard, matches, type Rule, rulesFor } from './rules.ts';
 import type { Place, Workspace } from './workspace.ts';
 
@@ -51,15 +51,20 @@ export async function placesOf(workspace: Workspace, path: string): Promise<Plac
   return [...inHome, ...(await workspace.locate(path))];
 }
 
-export async function judgeFileTool(policy: Policy, access: FileAccess, path: string, args: Record<string, unknown>) {
-  const places = await placesOf(policy.workspace, path);
-  const decision = strictest(await Promise.all(places.map((place) => judgePlace(policy, access, place, args))));
+export async function judgeFileTool(
+  settings: EngineSettings,
+  access: FileAccess,
+  path: string,
+  args: Record<string, unknown>,
+) {
+  const places = await placesOf(settings.workspace, path);
+  const decision = strictest(await Promise.all(places.map((place) => judgePlace(settings, access, place, args))));
   // Asking would be for nothing, since the file tools write only inside the workspace.
   return decision.rule === OUTSIDE_WORKSPACE_RULES.write ? { ...decision, action: 'deny' as const } : decision;
 }
 
 export async function judgePlace(
-  policy: Policy,
+  settings: EngineSettings,
   access: FileAccess,
   place: Place,
   args: Record<string, unknown> = {},
@@ -68,14 +73,14 @@ export async function judgePlace(
   if (access.kind === 'write' && (isBlockDevice(place.real) || isBlockDevice(place.written))) {
     return byFloor('overwrite-disk', subject, 'overwrite a disk');
   }
-  for (const rule of rulesOn(policy, access)) {
-    const names = rule.args.has(access.argument) ? await namesFor(rule, access, place, policy.workspace) : [];
+  for (const rule of rulesOn(settings, access)) {
+    const names = rule.args.has(access.argument) ? await namesFor(rule, access, place, settings.workspace) : [];
     if (matches(rule, args, { [access.argument]: names })) return byRule(rule, subject);
   }
-  return policy.mode === 'full-access' ? fullAccess() : preset(access, place, subject, policy.workspace);
+  return settings.mode === 'full-access' ? fullAccess() : preset(access, place, subject, settings.workspace);
 }
 
-export function rulesOn({ rules }: Policy, { tool, alsoGuardedAs = tool }: FileAccess): Rule[] {
+export function rulesOn({ rules }: EngineSettings, { tool, alsoGuardedAs = tool }: FileAccess): Rule[] {
   return rulesFor(rules, tool, alsoGuardedAs).filter((rule) => isGuard(rule) || rule.tool.test(tool));
 }
 

@@ -1,6 +1,6 @@
 import type { PermissionDecision, PermissionQuery } from '@reins/core';
 import { TOOL_NAMES } from '@reins/node-kit';
-import { byMode, byPreset, byRule, bySession, fullAccess, type Policy } from './decisions.ts';
+import { byMode, byPreset, byRule, bySession, type EngineSettings, fullAccess } from './decisions.ts';
 import { judgeFetch } from './fetch.ts';
 import { FILE_TOOLS, judgeFileTool } from './files.ts';
 import { matches } from './rules.ts';
@@ -17,13 +17,13 @@ function hasSideEffect({ name, sideEffect }: PermissionQuery): boolean {
 
 /** What the mode, the rules and the presets say about a call. */
 export function judge(
-  policy: Policy,
+  settings: EngineSettings,
   call: PermissionQuery,
 ): PermissionDecision | undefined | Promise<PermissionDecision> {
   const { name, arguments: args = {} } = call;
-  const { mode, rules } = policy;
+  const { mode, rules } = settings;
   if (name === runShellCommand && typeof args.command === 'string') {
-    return import('./shell/judge.ts').then(({ judgeShell }) => judgeShell(policy, args.command, args));
+    return import('./shell/judge.ts').then(({ judgeShell }) => judgeShell(settings, args.command, args));
   }
   const isPlanStep = mode === 'plan' && (name === planSave || name === planFinalize);
   if ((mode === 'read-only' || mode === 'plan') && !isPlanStep && hasSideEffect(call)) {
@@ -31,8 +31,8 @@ export function judge(
   }
   const access = FILE_TOOLS.get(name);
   const path = access && (args[access.argument] ?? (access.maybeFolder ? '.' : undefined));
-  if (access && typeof path === 'string') return judgeFileTool(policy, access, path, args);
-  if (name === webFetch && typeof args.url === 'string') return judgeFetch(policy, args.url, args);
+  if (access && typeof path === 'string') return judgeFileTool(settings, access, path, args);
+  if (name === webFetch && typeof args.url === 'string') return judgeFetch(settings, args.url, args);
 
   const rule = rules.find((rule) => rule.tool.test(name) && matches(rule, args));
   if (isPlanStep && name === planFinalize && rule?.action !== 'deny') {
@@ -41,5 +41,5 @@ export function judge(
   if (rule) return byRule(rule, name);
   if (isPlanStep) return byPreset('allow', 'plan-draft', 'plan mode allows saving the plan.');
   if (mode === 'full-access') return fullAccess();
-  return policy.granted?.wholeTool ? bySession('allow') : undefined;
+  return settings.granted?.wholeTool ? bySession('allow') : undefined;
 }

@@ -34,6 +34,8 @@ export interface Rule {
   label: string;
   action: Action;
   tool: RegExp;
+  /** The tool's name or pattern, as the user wrote it. */
+  written: string;
   args: Map<string, Pattern>;
   domain?: { argument: string; hosts: string[] };
 }
@@ -72,6 +74,7 @@ function compileRule(value: unknown, position: string, origin: string): Rule {
     label: `${position}: ${action} ${tool}${conditions.join('')}${domain === undefined ? '' : ' by domain'}`,
     action: action as Action,
     tool: new RegExp(`^(?:${toolPattern})$`),
+    written: tool,
     args: new Map(patterns),
     domain: domain === undefined ? undefined : compileDomain(domain, `${where}, domain`),
   };

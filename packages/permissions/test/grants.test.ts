@@ -103,3 +103,20 @@ test('the rule file may have comments and trailing commas', async () => {
   const { rules } = await loadPermissionConfig(folderWith({ '.reins/permissions.json': text }));
   expect(rules).toEqual([{ tool: 'a', args: { url: '^https://' }, action: 'deny' }]);
 });
+
+test('the reason for an ask names the first command that no grant covers', async () => {
+  const engine = createPermissionEngine({ root: '/srv/shop' });
+  await engine.grantsOf('s').add(shell('node --test a.js'), 'prefix');
+  const decision = await engine.decide({ ...shell('node --test b.js; seq 30'), sessionId: 's' });
+  expect(decision).toMatchObject({ action: 'ask', reason: expect.stringMatching(/^`seq 30`/) });
+});
+
+test.each([
+  ['run_shell_comand', 'Did you mean run_shell_command?'],
+  ['Bash', 'Did you mean run_shell_command?'],
+  ['web_fetch', undefined],
+])('a rule on the tool %s, which the agent lacks, gives the warning %s', (tool, warning) => {
+  const engine = createPermissionEngine({ root: '/srv/shop', rules: [{ tool, action: 'deny' }] });
+  const warnings = engine.checkRules([{ name: 'run_shell_command', description: '', parameters: {} }]);
+  expect(warnings).toEqual(warning ? [expect.stringContaining(warning)] : []);
+});

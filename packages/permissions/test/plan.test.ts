@@ -170,6 +170,16 @@ test('opens state version 1', async () => {
   expect([plan.active, plan.draft]).toEqual([true, state.draft]);
 });
 
+test('opens state version 1 of a plan that began in read-only mode', async () => {
+  const state = JSON.parse(readFileSync(new URL('fixtures/plan-state-v1-read-only.json', import.meta.url), 'utf8'));
+  const shared = { sessionStore: inMemorySessionStore(), sessionId: 's' };
+  const seed = { name: 'plan', start: (session) => session.setState('plan', state) };
+  await setUp([], { ...shared, extensions: [seed] }).agent.load();
+  const { agent, command } = setUp([], { ...shared, mode: 'full-access' });
+  await command('exit');
+  expect(agent.permissionMode).toBe('read-only');
+});
+
 test('with an injected disk, the local one is left alone', async () => {
   const files = new Map();
   const filesystem = {

@@ -23,7 +23,10 @@ export type PlanDraft = {
   content: string;
 };
 
-/** Journalled under the extension's name. `readOnly` says that the plan began in that mode. */
+/**
+ * Journalled under the extension's name. `readOnly` says that the plan began in that mode. It needs no new version:
+ * an older reader would take that for no plan at all, and allow writes.
+ */
 type PlanState = { version: 1; active: boolean; draft: PlanDraft | null; readOnly?: true };
 
 export const STATE_NAME = 'plan';
@@ -150,7 +153,12 @@ export class PlanHandle implements PlanSession {
 }
 
 /** Makes the handle that `planExtension` and `createAgent` take, with which a host enters and leaves plan mode. */
-export function createPlanSession({ root }: { root?: string } = {}): PlanSession {
+export function createPlanSession({
+  root,
+}: {
+  /** The folder under which the plan is saved. Default: the agent's own root. */
+  root?: string;
+} = {}): PlanSession {
   if (root !== undefined && (typeof root !== 'string' || !root))
     throw new ConfigError("createPlanSession's root must be a path.");
   return new PlanHandle(root);

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import type { PermissionDecision } from '@reins/core';
-import { pathWithin } from '@reins/node-kit';
+import { DECISION_SOURCES, pathWithin } from '@reins/node-kit';
 import { byFloor, quote } from '../decisions.ts';
 import { isBlockDevice } from '../files.ts';
 import { LONGEST_PATH, type Workspace } from '../workspace.ts';
@@ -36,7 +36,7 @@ export async function judgeFloor(step: CommandStep, workspace: Workspace): Promi
   const subject = quote(joinWords(step.words).trim());
   if (!finding.unsure) return byFloor(finding.harm, subject, HARMS[finding.harm]);
   const reason = `What ${subject} acts on is not known until it runs, so it might ${HARMS[finding.harm]}.`;
-  return { action: 'ask', source: 'floor', rule: finding.harm, reason };
+  return { action: 'ask', source: DECISION_SOURCES.floor, rule: finding.harm, reason };
 }
 
 export const isRecursive = (rm: Arguments) => hasOption(rm, '-r', '-R', '--recursive');

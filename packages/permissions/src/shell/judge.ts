@@ -6,8 +6,8 @@ import {
   byPreset,
   byRule,
   bySession,
+  type EngineSettings,
   fullAccess,
-  type Policy,
   quote,
   strictest,
 } from '../decisions.ts';
@@ -28,21 +28,21 @@ const subjectOf = ({ assignments, words }: CommandStep) => quote(joinWords([...a
 
 /** A line is allowed only if all that it does is, and denied if any of it is. */
 export async function judgeShell(
-  given: Policy,
+  given: EngineSettings,
   line: string,
   args: Record<string, unknown>,
 ): Promise<PermissionDecision> {
   const { mode, workspace } = given;
   // No allow rule widens what plan mode lets the shell do.
-  const policy = mode === 'plan' ? { ...given, rules: given.rules.filter(isGuard) } : given;
+  const settings = mode === 'plan' ? { ...given, rules: given.rules.filter(isGuard) } : given;
   const [folder] = await workspace.locate(typeof args.working_directory === 'string' ? args.working_directory : '.');
   const steps = stepsOf(line, folder.real, workspace.home);
-  const floor = await judgeAgainstFloor(policy, steps);
+  const floor = await judgeAgainstFloor(settings, steps);
   const forbidden = floor.find(({ action }) => action === 'deny');
   if (forbidden) return forbidden;
   if (mode === 'read-only') return byMode(mode, 'A shell command can have side effects.');
 
-  const shellRules = rulesFor(policy.rules, TOOL_NAMES.runShellCommand);
+  const shellRules = rulesFor(settings.rules, TOOL_NAMES.runShellCommand);
   const folderNames = new Map<Rule, Spellings>();
   for (const rule of shellRules.filter((rule) => rule.args.has(FOLDER.argument))) {
     folderNames.set(rule, { [FOLDER.argument]: await namesFor(rule, FOLDER, folder, workspace) });
@@ -50,19 +50,19 @@ export async function judgeShell(
   const rules = new CommandRules(shellRules, args, folderNames);
   const lineRule = rules.forLine(line, !steps.some((step) => step.kind === 'hidden' && step.unread));
   const decisions = lineRule ? [byRule(lineRule, quote(line))] : [];
-  for (const step of steps) decisions.push(...(await judgeStep(policy, rules, step)));
+  for (const step of steps) decisions.push(...(await judgeStep(settings, rules, step)));
   decisions.push(...floor);
   if (folder.inside === undefined && mode !== 'full-access') {
     decisions.push(byPreset('ask', 'outside-workspace', `${quote(folder.real)} is outside the working directory.`));
   }
-  if (!decisions.length) decisions.push(unlisted(policy, rules.forAnything(), 'The line', 'holds no command'));
+  if (!decisions.length) decisions.push(unlisted(settings, rules.forAnything(), 'The line', 'holds no command'));
   const unsafe = decisions.find(({ action, source }) => action !== 'allow' && source !== DECISION_SOURCES.rule);
   if (mode === 'plan' && unsafe) return byMode(mode, unsafe.reason);
   const denial = decisions.find(({ action, source }) => action === 'deny' && source !== DECISION_SOURCES.preset);
   return denial ?? strictest(decisions);
 }
 
-async function judgeAgainstFloor({ workspace }: Policy, steps: Step[]): Promise<PermissionDecision[]> {
+async function judgeAgainstFloor({ workspace }: EngineSettings, steps: Step[]): Promise<PermissionDecision[]> {
   const decisions: PermissionDecision[] = [];
   for (const step of steps) {
     if (step.kind === 'fork-bomb') decisions.push(byFloor('fork-bomb', 'The line', 'start processes without end'));
@@ -76,7 +76,12 @@ function asGuess(decision: PermissionDecision): PermissionDecision {
   return { ...decision, action: 'ask', reason: `The line may run more than it seems to. ${decision.reason}` };
 }
 
-function unlisted({ mode }: Policy, rule: Rule | undefined, subject: string, fault: string): PermissionDecision {
+function unlisted(
+  { mode }: EngineSettings,
+  rule: Rule | undefined,
+  subject: string,
+  fault: string,
+): PermissionDecision {
   if (rule && mode !== 'plan') return byRule(rule, subject);
   return mode === 'full-access' ? fullAccess() : byPreset('ask', 'unlisted-command', `${subject} ${fault}.`);
 }
@@ -86,16 +91,16 @@ function mayMatch({ label }: Rule, subject: string): PermissionDecision {
   return { action: 'ask', source: DECISION_SOURCES.rule, rule: label, reason };
 }
 
-async function judgeStep(policy: Policy, rules: CommandRules, step: Step): Promise<PermissionDecision[]> {
-  if (step.possible) return judgeGuess(policy, rules, step);
+async function judgeStep(settings: EngineSettings, rules: CommandRules, step: Step): Promise<PermissionDecision[]> {
+  if (step.possible) return judgeGuess(settings, rules, step);
   switch (step.kind) {
     case 'command':
-      return judgeCommand(policy, rules, step);
+      return judgeCommand(settings, rules, step);
     case 'file': {
       const writes = step.access === 'write';
-      if (writes && policy.mode === 'plan')
+      if (writes && settings.mode === 'plan')
         return [byPreset('deny', 'redirect', `The line writes ${quote(step.target.text)}.`)];
-      const decisions = await judgePath(policy, writes ? SHELL_WRITE : SHELL_READ, step.target, step.folders);
+      const decisions = await judgePath(settings, writes ? SHELL_WRITE : SHELL_READ, step.target, step.folders);
       const blanket = rules.forAnything();
       // A bare `> file` has no command for a rule on the shell to meet.
       return blanket?.action === 'ask' ? [...decisions, byRule(blanket, 'The line')] : decisions;
@@ -103,17 +108,17 @@ async function judgeStep(policy: Policy, rules: CommandRules, step: Step): Promi
     case 'hidden':
       return [byPreset('ask', 'unknown-command', `What the line runs cannot be known beforehand: ${step.why}.`)];
     case 'construct':
-      return [unlisted(policy, rules.forAnything(), 'The line', `uses ${step.name}`)];
+      return [unlisted(settings, rules.forAnything(), 'The line', `uses ${step.name}`)];
     case 'fork-bomb':
       return [];
   }
 }
 
 /** What only may run needs no allow of its own, but asks wherever it would have been held back. */
-async function judgeGuess(policy: Policy, rules: CommandRules, step: Step): Promise<PermissionDecision[]> {
+async function judgeGuess(settings: EngineSettings, rules: CommandRules, step: Step): Promise<PermissionDecision[]> {
   if (step.kind === 'file') {
     const decisions = await judgePath(
-      policy,
+      settings,
       step.access === 'write' ? SHELL_WRITE : SHELL_READ,
       step.target,
       step.folders,
@@ -130,14 +135,18 @@ async function judgeGuess(policy: Policy, rules: CommandRules, step: Step): Prom
   return doubted ? [mayMatch(doubted, subject)] : [];
 }
 
-async function judgeCommand(policy: Policy, rules: CommandRules, step: CommandStep): Promise<PermissionDecision[]> {
+async function judgeCommand(
+  settings: EngineSettings,
+  rules: CommandRules,
+  step: CommandStep,
+): Promise<PermissionDecision[]> {
   const subject = subjectOf(step);
   const looks = looksOf(step.words);
   const rule = rules.forCommand(step) ?? rules.forOuter(step);
-  const preset = policy.mode === 'full-access' ? fullAccess() : unlessGranted(policy, step, presetFor(step, looks));
+  const preset = settings.mode === 'full-access' ? fullAccess() : unlessGranted(settings, step, presetFor(step, looks));
   const doubted = rules.inDoubt(step);
-  const files = looks ? await judgeLooks(policy, step, looks) : await judgeMentions(policy, step);
-  const own = rule ? [byRule(rule, subject), ...(policy.mode === 'plan' ? [preset] : [])] : [preset];
+  const files = looks ? await judgeLooks(settings, step, looks) : await judgeMentions(settings, step);
+  const own = rule ? [byRule(rule, subject), ...(settings.mode === 'plan' ? [preset] : [])] : [preset];
   return [
     ...own,
     ...(doubted ? [mayMatch(doubted, subject)] : []),
@@ -146,7 +155,7 @@ async function judgeCommand(policy: Policy, rules: CommandRules, step: CommandSt
   ];
 }
 
-function unlessGranted({ granted }: Policy, step: CommandStep, preset: PermissionDecision): PermissionDecision {
+function unlessGranted({ granted }: EngineSettings, step: CommandStep, preset: PermissionDecision): PermissionDecision {
   const isCovered = preset.action === 'ask' && granted?.prefixes.some((prefix) => beginsWith(step, prefix));
   return isCovered ? bySession('allow') : preset;
 }
