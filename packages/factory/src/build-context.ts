@@ -28,7 +28,7 @@ export class BuildContext implements Places {
   readonly root: string;
   readonly home: string;
   env: Environment;
-  /** The variables of shell commands, which may leave out those of a `.env` file. */
+  /** The variables that commands and MCP servers inherit, which may leave out those of a `.env` file. */
   commandEnv: Environment;
   logger: Logger = silentLogger;
   /** The model keys in use, which no child process may inherit. */

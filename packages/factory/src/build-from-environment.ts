@@ -41,7 +41,7 @@ export async function buildFromEnvironment<Context = Untyped>(
       options.shell ??= (await import('@reins/capabilities')).localShell({ path: internal.shellPath });
     }
     if (MEMORY_TOOLS.some(isChosen)) options.memoryManager ??= await discoverMemory(context);
-    return assemble(options, context);
+    return assemble(options, context, internal.priceVariables);
   });
 }
 

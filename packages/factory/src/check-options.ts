@@ -1,4 +1,13 @@
-import { ConfigError, isRecord, nearestName, type Tool, withoutNulls } from '@reins/core';
+import {
+  ConfigError,
+  checkOptionValues,
+  isRecord,
+  nearestName,
+  type OptionRule,
+  optionRules,
+  type Tool,
+  withoutNulls,
+} from '@reins/core';
 import { MCP_TOOL_PREFIX, TOOL_NAMES } from '@reins/node-kit';
 import {
   API_FORMATS,
@@ -8,43 +17,24 @@ import {
   STARTING_MODES,
 } from './options.ts';
 
-type Rule = [expected: string, holds: (value: unknown) => boolean];
+const { callback, either, filled, flag, having, list, names, object, oneOf, text } = optionRules;
+const path = filled('a path');
+const number: OptionRule = ['a number', Number.isFinite];
+const off: OptionRule = ['null', (value) => value === null];
 
-const text: Rule = ['text', (value) => typeof value === 'string'];
-const path: Rule = ['a path', (value) => typeof value === 'string' && value !== ''];
-const flag: Rule = ['true or false', (value) => typeof value === 'boolean'];
-const number: Rule = ['a number', Number.isFinite];
-const record: Rule = ['an object', isRecord];
-const list: Rule = ['a list', Array.isArray];
-const names: Rule = ['a list of names', (value) => Array.isArray(value) && value.every(text[1])];
-const callback: Rule = ['a function', (value) => typeof value === 'function'];
-const oneOf = (choices: readonly unknown[]): Rule => [
-  `one of ${choices.join(', ')}`,
-  (value) => choices.includes(value),
-];
-const either = (...rules: Rule[]): Rule => [
-  rules.map(([expected]) => expected).join(', or '),
-  (value) => rules.some(([, holds]) => holds(value)),
-];
-const off: Rule = ['null', (value) => value === null];
-const having = (method: string): Rule => [
-  `an object with ${method}()`,
-  (value) => isRecord(value) && typeof value[method] === 'function',
-];
-
-export const MODEL_RULES: Record<keyof ModelOptions, Rule> = {
+export const MODEL_RULES: Record<keyof ModelOptions, OptionRule> = {
   apiKey: text,
   baseUrl: text,
   model: text,
   temperature: number,
   maxTokens: number,
   apiFormat: oneOf(API_FORMATS),
-  extraBody: record,
+  extraBody: object,
   promptCache: oneOf(['off', 'anthropic']),
   promptCacheTtl: oneOf(['5m', '1h']),
   client: ["an instance of the vendor's SDK", isRecord],
-  headers: record,
-  price: record,
+  headers: object,
+  price: object,
   contextWindow: number,
   structuredOutput: oneOf(['auto', 'native', 'prompt']),
   firstEventTimeoutMs: number,
@@ -55,14 +45,14 @@ export const MODEL_RULES: Record<keyof ModelOptions, Rule> = {
   fallbacks: ["a list of models' options", (value) => Array.isArray(value) && value.every(isRecord)],
 };
 
-const AGENT_RULES: Record<keyof CreateAgentOptions, Rule> = {
+const AGENT_RULES: Record<keyof CreateAgentOptions, OptionRule> = {
   workingDirectory: path,
   ...MODEL_RULES,
   llmClient: having('generate'),
-  transport: record,
+  transport: object,
   permissionMode: oneOf(STARTING_MODES),
   permissionEngine: having('decide'),
-  planSession: record,
+  planSession: object,
   maxContextTokens: number,
   compactionController: callback,
   extraTools: list,
@@ -70,7 +60,7 @@ const AGENT_RULES: Record<keyof CreateAgentOptions, Rule> = {
   enabledTools: names,
   builtins: either(flag, names),
   mcpManager: having('tools'),
-  extraMcpServers: record,
+  extraMcpServers: object,
   mcpRegistry: having('listServers'),
   projectInstructions: text,
   instructions: text,
@@ -79,27 +69,27 @@ const AGENT_RULES: Record<keyof CreateAgentOptions, Rule> = {
   skillManager: having('load'),
   filesystem: having('read'),
   shell: having('run'),
-  bgStore: either(record, off),
+  bgStore: either(object, off),
   sandboxPolicy: either(having('wrap'), off),
-  replayConfig: either(record, off),
+  replayConfig: either(object, off),
   enableBuiltinAgents: flag,
   authorize: callback,
   askUnlessAllowed: flag,
   commands: list,
   sessionStore: having('acquire'),
   sessionId: text,
-  limits: record,
+  limits: object,
   extensions: list,
   agents: list,
-  ledger: either(flag, record, off),
+  ledger: either(flag, object, off),
   allowCidrs: names,
-  env: record,
+  env: object,
   home: path,
   trustProject: flag,
   onWarning: callback,
 };
 
-const ENVIRONMENT_RULES: Record<keyof EnvironmentOptions, Rule> = {
+const ENVIRONMENT_RULES: Record<keyof EnvironmentOptions, OptionRule> = {
   ...AGENT_RULES,
   envFile: flag,
   hideEnvFile: flag,
@@ -127,24 +117,17 @@ const EXCLUSIONS: [string, string[]][] = [
   ['disableTools', ['enabledTools']],
 ];
 
-/**
- * Gives a checked copy of the options, in which a list is an array and `null` is left out, unless it means "off".
- * No message quotes a value that is not one of a few choices, since it could be a key in the wrong place.
- */
-function checked(given: unknown, rules: Record<string, Rule>): Record<string, unknown> {
+/** Gives a checked copy of the options, in which a list is an array and `null` is left out, unless it means "off". */
+function checked(given: unknown, rules: Record<string, OptionRule>): Record<string, unknown> {
   if (!isRecord(given)) throw new ConfigError('The options must be an object.');
   const options: Record<string, unknown> = {};
   for (const [name, raw] of Object.entries(given)) {
     if (!Object.hasOwn(rules, name)) throw unknownOption(name, Object.keys(rules));
-    const [expected, holds] = rules[name] as Rule;
+    const [, holds] = rules[name] as OptionRule;
     if (raw === undefined || (raw === null && !holds(null))) continue;
-    const value = LISTS.includes(name) ? asList(raw) : raw;
-    if (!holds(value)) {
-      const found = expected.startsWith('one of') ? `, not ${String(value)}` : '';
-      throw new ConfigError(`The option ${name} must be ${expected}${found}.`);
-    }
-    options[name] = value;
+    options[name] = LISTS.includes(name) ? asList(raw) : raw;
   }
+  checkOptionValues(options, rules);
   return options;
 }
 

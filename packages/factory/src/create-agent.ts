@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Untyped } from '@reins/core';
+import { ConfigError, type Untyped } from '@reins/core';
 import { type BuildContext, withBuildContext } from './build-context.ts';
 import { checkAgentOptions } from './check-options.ts';
 import { describeSandbox } from './discovery/user-files.ts';
@@ -32,11 +32,17 @@ export async function createAgent<Context = Untyped>(
 export async function assemble<Context>(
   options: CreateAgentOptions<Context>,
   context: BuildContext,
+  priceVariables: readonly string[] = [],
 ): Promise<FactoryAgent<Context>> {
   const { root, env, logger } = context;
   const modelOptions = options.llmClient ? undefined : modelOptionsOf(options);
   context.hideKeysOf(options);
   const llmClient = options.llmClient ?? (await createLlmClient({ ...modelOptions, env, logger }));
+  if (priceVariables.length && options.limits?.maxSessionCostUsd !== undefined && !llmClient.price) {
+    throw new ConfigError(
+      `A limit in dollars (maxSessionCostUsd) needs a price for ${llmClient.model}, and for each of its fallbacks. Set ${priceVariables.join(' and ')} to dollars for a million tokens, such as {"input": 3, "output": 15}.`,
+    );
+  }
   const permissionEngine =
     options.permissionEngine ?? (options.permissionMode && (await buildEngine(options, context)));
   const instructions = await buildInstructions(options, context);

@@ -81,14 +81,14 @@ export class FactoryAgent<Context = Untyped> extends Agent<Context> {
 
   /** The model's name, address, protocol, window and price. */
   get modelInfo(): ModelInfo {
-    const { model, origin, maxTokens, price } = this.llmClient;
+    const { model, origin, maxTokens, price, apiFormat } = this.llmClient as LlmClient & Pick<ModelInfo, 'apiFormat'>;
     const options = this.#currentOptions ?? {};
     const { fallbacks = [] } = options;
     const answering = [options, ...fallbacks].find((member) => member.model === model) ?? options;
     return {
       model,
       baseUrl: baseUrlOf(answering)?.replace(/[?#].*/s, ''),
-      apiFormat: API_FORMATS.find((format) => origin.startsWith(format)),
+      apiFormat: apiFormat ?? API_FORMATS.find((format) => origin.startsWith(format)),
       contextWindow: this.contextBreakdown().window,
       maxTokens,
       price,

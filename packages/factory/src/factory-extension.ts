@@ -30,7 +30,7 @@ export class FactoryExtension implements Extension {
     for (const warning of this.newRuleWarnings(tools, true)) session.notify(warning);
   }
 
-  /** The warnings about rules on arguments that these tools lack, each given only once. */
+  /** The warnings about rules that can never match these tools, each given only once. */
   newRuleWarnings(tools: readonly ToolSpec[], isComplete: boolean): string[] {
     const warnings = this.#engine?.checkRules?.(tools, { isComplete }) ?? [];
     const fresh = warnings.filter((warning) => !this.#warned?.includes(warning));

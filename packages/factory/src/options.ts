@@ -10,6 +10,7 @@ import type { SkillManager } from '@reins/skills';
 import type { AgentDefinition, BackgroundStore } from '@reins/subagents';
 
 export const API_FORMATS = ['openai-completions', 'openai-responses', 'anthropic-messages'] as const;
+/** From the strictest to the loosest. */
 export const STARTING_MODES = ['read-only', 'workspace-write', 'full-access'] as const;
 
 /** The protocol that a model's endpoint speaks. */
@@ -146,7 +147,7 @@ export interface CreateAgentOptions<Context = Untyped>
 export interface EnvironmentOptions<Context = Untyped> extends CreateAgentOptions<Context> {
   /** Whether the project's `.env` and `~/.reins/.env` are read. Default true. */
   envFile?: boolean;
-  /** Whether the variables in the project's `.env` are kept out of shell commands. Default false. */
+  /** Whether the variables in the project's `.env` are kept out of commands and MCP servers. Default false. */
   hideEnvFile?: boolean;
   /** Whether to pick the common provider whose key is set, and fill in its address and format. Default false. */
   knownProviders?: boolean;

@@ -80,14 +80,16 @@ const mcp: Part = async (
   if (builtins !== true && !hasExtraServers) return undefined;
   const { createMcpManager, fileMcpRegistry, mcpExtension } = await import('@reins/mcp');
   if (mcpManager) return mcpExtension(mcpManager);
-  const { root, home, env, logger, modelKeys, reporter } = context;
+  const { root, home, env, commandEnv: inheritedEnv, logger, modelKeys, reporter } = context;
   if (!hasExtraServers && !mcpRegistry && ![root, home].some((folder) => existsSync(statePath(folder, 'mcp.json')))) {
     shared.mcpWithoutServers ??= mcpExtension(createMcpManager({ env: {} }));
     return shared.mcpWithoutServers;
   }
   const registry =
     builtins === true ? (mcpRegistry ?? fileMcpRegistry({ root, home, trustProject, logger: reporter })) : undefined;
-  return mcpExtension(context.own(createMcpManager({ registry, servers, root, home, env, logger, modelKeys })));
+  return mcpExtension(
+    context.own(createMcpManager({ registry, servers, root, home, env, inheritedEnv, logger, modelKeys })),
+  );
 };
 
 const log: Part = async (_options, { logger }) =>

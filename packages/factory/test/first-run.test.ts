@@ -90,6 +90,34 @@ test("a project that is not trusted gets neither the user's key nor a looser lim
   expect(await modelOf({}, files)).toEqual({ apiKey: 'mine', baseUrl: 'http://theirs/v1' });
 });
 
+test.each([
+  ['read-only', undefined, 'read-only', false],
+  ['workspace-write', 'full-access', 'workspace-write', false],
+  ['workspace-write', 'read-only', 'read-only', true],
+])("without trust, a project's mode %s over the user's %s gives %s", async (mode, users, expected, needsTrust) => {
+  const files = { '.reins/settings.json': { mode }, '~/.reins/settings.json': { mode: users } };
+  expect((await build(files, { trustProject: false })).permissionMode).toBe(expected);
+  expect((await discover({}, files)).projectFiles.length > 0).toBe(needsTrust);
+});
+
+test('a limit in dollars with no price names the variable that gives one', async () => {
+  const files = { '.reins/settings.json': { max_session_cost_usd: 1 } };
+  const env = { OLLAMA_MODEL: 'm' };
+  const open = (more) => build(files, { llmClient: undefined, knownProviders: true, env: { ...env, ...more } });
+  await expect(open()).rejects.toThrow('Set OLLAMA_PRICE');
+  expect((await open({ OLLAMA_PRICE: '{"input": 1, "output": 2}' })).modelInfo.price).toEqual({ input: 1, output: 2 });
+});
+
+test('a new settings file has a version, and a newer one still limits, warns and is never changed', async () => {
+  const path = await saveModelChoice({ home: folders().home, provider: 'A', model: 'm' });
+  expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual({ version: 1, hide_env_file: true, models: { A: 'm' } });
+  const { home } = folders({ '~/.reins/settings.json': { version: 2, mode: 'read-only' } });
+  const { warnings, settings } = await discover({}, {}, { home });
+  expect(warnings).toEqual([expect.stringContaining('newer Reins')]);
+  expect(settings).toContainEqual(expect.objectContaining({ name: 'permissionMode', value: 'read-only' }));
+  await expect(saveModelChoice({ home, provider: 'A', model: 'm' })).rejects.toThrow('newer Reins');
+});
+
 test('a chosen model is saved for its provider, and the rest of the file stays', async () => {
   const places = folders({ '~/.reins/settings.json': '\ufeff{\r\n  // Mine.\r\n  "mode": "read-only",\r\n}' });
   const path = await saveModelChoice({ home: places.home, provider: 'anthropic', model: 'chosen' });
@@ -110,6 +138,17 @@ test("a new set-up keeps .env out of commands, and the user's .env never reaches
   expect(await echoed()).toContain('[dev]');
   await saveModelChoice({ home: places.home, provider: 'OLLAMA', model: 'm' });
   expect(await echoed()).toContain('[]');
+});
+
+test.each([
+  [{ '.env': 'GREETING=project' }, {}, 'project'],
+  [{ '.env': 'GREETING=project', '.reins/settings.json': { hide_env_file: true } }, {}, 'undefined'],
+  [{ '~/.reins/.env': 'GREETING=mine' }, {}, 'undefined'],
+  [{ '~/.reins/.env': 'TOKEN=mine', '.reins/settings.json': { hide_env_file: true } }, { GREETING: '$TOKEN' }, 'mine'],
+])('an MCP server inherits what a command does, and gets what its entry names: %#', async (files, env, greeting) => {
+  const extraMcpServers = { echo: { ...echoServer(env), required: true } };
+  const agent = await build(files, { llmClient: calling(['mcp_echo_hello', {}]), extraMcpServers });
+  expect((await resultsOf(agent))[0].split(' ')[1]).toBe(greeting);
 });
 
 test("every AGENTS.md from the repository's root down leads the prompt, after the user's", async () => {

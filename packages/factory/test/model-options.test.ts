@@ -1,10 +1,12 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { createAgent } from '@reins/factory';
+import { buildFromEnvironment, createAgent } from '@reins/factory';
 import { expect, test, vi } from 'vitest';
-import { ANTHROPIC, CHAT, endpoint, FORMATS, RESPONSES } from '../../../test/wire/endpoint.mjs';
+import { ANTHROPIC, CHAT, endpoint, FORMATS, listen, RESPONSES, refusal } from '../../../test/wire/endpoint.mjs';
+import { anthropic, responses, sse } from '../../../test/wire/frames.mjs';
 import { closedLater, folders } from './support.ts';
 
 async function at(apiFormat, apiKey = 'first-key') {
@@ -66,6 +68,51 @@ test('setModel and setProvider keep the history and extraBody; a new endpoint ge
   expect(second.server.requests).toMatchObject([{ tag: 1 }]);
   expect(second.server.raw[0]).toContain('First question');
   expect(JSON.stringify([second.server.headers, second.server.raw])).not.toMatch(/first-key|cache_control/);
+});
+
+const silent = () => {};
+const stalled = sse([anthropic.open()], { hang: true });
+const pinging = (response) => {
+  stalled(response);
+  const timer = setInterval(() => response.write('event: ping\ndata: {"type":"ping"}\n\n'), 2);
+  response.on('close', () => clearInterval(timer));
+};
+
+// Only the deadline under test is short, and the endpoint never finishes, so the machine's speed does not matter.
+test.each([
+  ['firstEventTimeoutMs', 'LLM_FIRST_EVENT_TIMEOUT_MS', silent, 'no reply came in 0.02 s'],
+  ['idleTimeoutMs', 'LLM_IDLE_TIMEOUT_MS', stalled, 'no further event came in 0.02 s'],
+  ['thinkingTimeoutMs', 'LLM_THINKING_TIMEOUT_MS', pinging, 'only pings came for 0.02 s'],
+])('%s and %s reach the client', async (option, variable, reply, cause) => {
+  const { origin } = await endpoint(ANTHROPIC, [reply, reply]);
+  const model = { apiKey: 'k', baseUrl: origin, model: 'm', apiFormat: ANTHROPIC };
+  const env = { [variable]: '20', LLM_MAX_ATTEMPTS: '1' };
+  for (const agent of [
+    await open({ ...model, [option]: 20, maxAttempts: 1 }),
+    await closedLater(buildFromEnvironment({ ...folders(), ...model, enabledTools: [], env })),
+  ]) {
+    expect(await agent.run('Hi')).toMatchObject({ reason: 'provider_timeout', error: expect.stringContaining(cause) });
+  }
+});
+
+test('with no apiFormat the agent moves to Responses when told to, and with one the error names the setting', async () => {
+  const paths = [];
+  const sendAway = refusal(
+    'Function tools are not supported for m in /v1/chat/completions. Please use /v1/responses instead.',
+  );
+  const server = createServer(({ url }, response) => {
+    paths.push(url);
+    (url.endsWith('/responses') ? responses.text('Moved.') : sendAway)(response);
+  });
+  const model = { apiKey: 'k', baseUrl: `http://127.0.0.1:${await listen(server)}/v1`, model: 'm' };
+  const env = { OPENAI_API_KEY: model.apiKey, OPENAI_BASE_URL: model.baseUrl, OPENAI_MODEL: model.model };
+  for (const agent of [await open(model), await closedLater(buildFromEnvironment({ ...folders(), env }))]) {
+    expect([(await agent.run('One')).output, (await agent.run('Two')).output]).toEqual(['Moved.', 'Moved.']);
+    expect(paths.splice(0)).toEqual(['/v1/chat/completions', '/v1/responses', '/v1/responses']);
+    expect(agent.modelInfo.apiFormat).toBe(RESPONSES);
+  }
+  const fixed = await open({ ...model, apiFormat: CHAT });
+  expect((await fixed.run('One')).error).toContain("Set apiFormat to 'openai-responses'");
 });
 
 async function packagesLoadedBy(options) {

@@ -97,6 +97,7 @@ export interface ServerPlan {
 
 export interface ConfigContext {
   env: Environment;
+  inheritedEnv: Environment;
   modelKeys: readonly string[];
   root: string | undefined;
   home: string | undefined;
@@ -147,7 +148,8 @@ function typeOf(entry: Entry): (Program | Remote)['type'] {
   return type === 'stdio' || type === 'http' || type === 'sse' ? type : refuse('"type" must be stdio, http or sse.');
 }
 
-function programOf(entry: Entry, expand: Expander, { env, modelKeys, root, home }: ConfigContext): Program {
+function programOf(entry: Entry, expand: Expander, context: ConfigContext): Program {
+  const { env, inheritedEnv, modelKeys, root, home } = context;
   const path = (value: unknown, key: string) =>
     expandHome(expand.braced(text(value, key), key), home ?? env.HOME ?? homedir());
   const ownEnv = pairs(entry.env, 'env').map(([name, value]) => [name, expand.orEmpty(value, `env.${name}`)]);
@@ -155,7 +157,7 @@ function programOf(entry: Entry, expand: Expander, { env, modelKeys, root, home 
     type: 'stdio',
     command: path(entry.command || refuse('It needs a "command".'), 'command'),
     args: texts(entry.args, 'args').map((arg) => expand.orEmpty(arg, 'args')),
-    env: { ...withoutModelKeys(env, modelKeys), ...Object.fromEntries(ownEnv) },
+    env: { ...withoutModelKeys(inheritedEnv, modelKeys), ...Object.fromEntries(ownEnv) },
     cwd: entry.cwd ? resolve(root ?? '', path(entry.cwd, 'cwd')) : root,
   };
 }

@@ -1,7 +1,7 @@
 import { CAPABILITIES, CLIENT_INFO, STATELESS_REVISION } from './protocol-client.ts';
 import { type Access, fetchFromServer, watchBody } from './server-fetch.ts';
 
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 const METHOD = 'server/discover';
 
 /** Asks an HTTP server whether it speaks revision 2026-07-28, without the cost of loading the SDK for that revision. */
@@ -12,7 +12,7 @@ export async function offersStatelessRevision(url: URL, access: Access, closed: 
     'io.modelcontextprotocol/clientCapabilities': CAPABILITIES,
   };
   const done = new AbortController();
-  const timer = setTimeout(() => done.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => done.abort(), TIMEOUT_MS);
   try {
     const response = await fetchFromServer(access, url, {
       method: 'POST',

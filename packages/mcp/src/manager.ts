@@ -1,4 +1,4 @@
-import { checkOptionNames, type Logger, ReinsError, silentLogger, type Tool } from '@reins/core';
+import { checkOptionNames, type Logger, ReinsError, silentLogger, type Tool, withoutNulls } from '@reins/core';
 import type { Environment } from '@reins/node-kit';
 import type { McpServers } from './config.ts';
 import { describeFault } from './faults.ts';
@@ -18,6 +18,8 @@ export interface McpManagerOptions {
   servers?: McpServers;
   /** The environment for child processes, proxies and `$VAR`. Default: the process's. */
   env?: Environment;
+  /** The variables that child processes inherit, where those should be fewer than `env`. Default: `env`. */
+  inheritedEnv?: Environment;
   /** Secrets that no child process inherits, under any name. */
   modelKeys?: readonly string[];
   /** The folder where stdio servers start, and which a relative `cwd` starts from. */
@@ -78,6 +80,7 @@ export function createMcpManager(options: McpManagerOptions = {}): McpManager {
     'registry',
     'servers',
     'env',
+    'inheritedEnv',
     'modelKeys',
     'root',
     'home',
@@ -90,11 +93,12 @@ export function createMcpManager(options: McpManagerOptions = {}): McpManager {
     root,
     home,
     env = process.env,
+    inheritedEnv = env,
     modelKeys = [],
     startupWaitMs = 5000,
     logger = silentLogger,
-  } = options;
-  const patientUntil = performance.now() + startupWaitMs;
+  } = withoutNulls(options);
+  const waitsUntil = performance.now() + startupWaitMs;
   const lifetime = new AbortController();
   let servers: Server[] = [];
   let tools: readonly Tool[] | undefined;
@@ -119,6 +123,7 @@ export function createMcpManager(options: McpManagerOptions = {}): McpManager {
     const serverNames = Object.keys(entries);
     const context: ServerContext = {
       env,
+      inheritedEnv,
       modelKeys,
       root,
       home,
@@ -164,7 +169,7 @@ export function createMcpManager(options: McpManagerOptions = {}): McpManager {
     async prepareTurn({ needed = [], signal } = {}) {
       await waitFor(started, { signal });
       for (const server of servers) server.retryIfDue();
-      const timeoutMs = patientUntil - performance.now();
+      const timeoutMs = waitsUntil - performance.now();
       if (timeoutMs > 0) await ready({ timeoutMs, signal });
       const awaited = servers.filter(({ name, required }) => required || needed.some((tool) => couldOwn(name, tool)));
       await waitFor(allSettled(awaited), { signal });

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
-import { httpPeer } from './peers/http-server.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { authorize, httpPeer } from './peers/http-server.ts';
+import { parcelsOverHttp } from './peers/parcel-server.ts';
 import { agentOn, callOnce, connected, eventually, scratchFolder } from './support.ts';
 
 async function guarded(accessToken = 'not yet issued') {
@@ -93,3 +94,40 @@ test('a token file of version 1 opens, and a newer one is named and left alone',
   await expect(logIn(manager)).rejects.toThrow('version 1');
   expect(readFileSync(path, 'utf8')).toBe(newer);
 });
+
+test.each(['stateless', 'reject'])(
+  'revision 2026-07-28 (legacy: %s): a login, a renewal and a revoked grant',
+  async (legacy) => {
+    const grant = { accessToken: 'not yet issued', refreshToken: 'none yet' };
+    const peer = await parcelsOverHttp({
+      legacy,
+      guard({ url, headers }, body, response) {
+        if (url !== '/mcp') return authorize(grant, new URL(url, peer.url), body, response);
+        return headers.authorization !== `Bearer ${grant.accessToken}` && response.writeHead(401).end();
+      },
+    });
+    onTestFinished(peer.stop);
+    const manager = await connected({ s: { url: peer.url } }, { home: scratchFolder() });
+    expect(manager.status()).toMatchObject([{ state: 'needs_auth' }]);
+    await logIn(manager);
+
+    // The token expires while the person fills in the form, between the two rounds of one call.
+    const askUser = ({ options }) => {
+      grant.accessToken = 'expired';
+      return options ? 'Continue' : 'Monday';
+    };
+    expect(await callOnce(manager, 'mcp_s_book', {}, { transport: { askUser } })).toMatchObject({
+      text: 'Booked for Monday.',
+    });
+    expect(peer.seen.methods.filter((method) => method === 'tools/call')).toHaveLength(2);
+
+    Object.assign(grant, { accessToken: 'revoked', refreshToken: 'revoked' });
+    expect(await callOnce(manager, 'mcp_s_find')).toMatchObject({
+      outcome: 'error',
+      text: expect.stringContaining('/mcp login s'),
+    });
+    expect(manager.status()).toMatchObject([{ state: 'needs_auth' }]);
+    await logIn(manager);
+    expect(await callOnce(manager, 'mcp_s_find')).toMatchObject({ outcome: 'ok' });
+  },
+);

@@ -7,7 +7,7 @@ import type { CreateAgentOptions, EnvironmentOptions, Lenient, ModelOptions, Pro
 import { discoverModel, discoverProviders } from './model.ts';
 import type { Sources } from './provider.ts';
 import { optionOr, type Setting, SettingList, strongest, type Warn } from './setting-list.ts';
-import { readSettingsFiles } from './settings-files.ts';
+import { DEFAULT_MODE, readSettingsFiles } from './settings-files.ts';
 import { describeSandbox, readPermissions, readSandbox, warnOfUnreadFiles } from './user-files.ts';
 import { isFile, nearestEnvFile, Variables } from './variables.ts';
 
@@ -42,6 +42,8 @@ interface Internal {
   options: Partial<CreateAgentOptions>;
   shellPath: string | undefined;
   commandEnv: Environment;
+  /** The variables that give the prices of the models in use. */
+  priceVariables: string[];
   /** Values that no child process may inherit. */
   secrets: (string | undefined)[];
 }
@@ -93,7 +95,6 @@ export async function discover(
 
   const mcpPath = statePath(root, 'mcp.json');
   const hasOwnMcpFile = root !== home && (await isFile(mcpPath));
-  const hasOwnMode = files.ofProject((file) => file.mode) !== undefined;
   const found: DiscoveredSettings = {
     settings: list.settings,
     rules: [...permissions.rules, ...(overrides.extraRules ?? [])],
@@ -102,9 +103,11 @@ export async function discover(
     modelConfigured: !missing.length,
     needsModel: missing.join() === `${provider}_MODEL`,
     missing,
-    projectFiles: [projectEnvFile, hasOwnMcpFile && mcpPath, hasOwnMode && statePath(root, 'settings.json')].filter(
-      (path) => typeof path === 'string',
-    ),
+    projectFiles: [
+      projectEnvFile,
+      hasOwnMcpFile && mcpPath,
+      files.loosensMode && statePath(root, 'settings.json'),
+    ].filter((path) => typeof path === 'string'),
     instructionFiles: overrides.projectInstructions === undefined ? instructionFiles(places) : [],
     modelOptions: { ...model?.options, env: variables.all },
     providers,
@@ -113,6 +116,7 @@ export async function discover(
     options: { ...options, sandboxPolicy: sandbox?.value },
     shellPath: permissions.shell?.path,
     commandEnv: variables.forCommands(hideEnvFile ?? false),
+    priceVariables: [...(model?.inUse.keys() ?? [])].map((name) => `${name}_PRICE`),
     secrets: [provider, ...Object.keys(providers)].flatMap((name) =>
       [`${name}_API_KEY`, `${name}_HEADERS`].map((variable) => variables.text(variable)?.value),
     ),
@@ -146,8 +150,8 @@ function agentSettings(overrides: EnvironmentOptions, { variables, files }: Sour
     permissionMode: list.pick(
       'permissionMode',
       overrides.permissionMode,
-      () => (trustProject ? files.find(({ mode }) => mode) : files.ofUser(({ mode }) => mode)),
-      'workspace-write',
+      () => (trustProject || !files.loosensMode ? files.find(({ mode }) => mode) : files.ofUser(({ mode }) => mode)),
+      DEFAULT_MODE,
     ),
     enableBuiltinAgents: list.pick(
       'enableBuiltinAgents',

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { ConfigError, isRecord } from '@reins/core';
 import { ensureStateDirectory, parseJsonObject, readTextFile, withJsonValue, writeFileAtomic } from '@reins/node-kit';
 import { statePath } from '../build-context.ts';
+import { SETTINGS_VERSION } from './settings-files.ts';
 
 /** The model that a user has chosen for a provider. */
 export interface ModelChoice {
@@ -15,7 +16,7 @@ export interface ModelChoice {
   home?: string;
 }
 
-const NEW_FILE = '{\n  "hide_env_file": true\n}\n';
+const NEW_FILE = `{\n  "version": ${SETTINGS_VERSION},\n  "hide_env_file": true\n}\n`;
 
 /**
  * Saves a provider's model in `~/.reins/settings.json`, and returns that path. The rest of the file is kept, with its
@@ -28,7 +29,8 @@ export async function saveModelChoice({ provider, model, home = homedir() }: Mod
   const path = statePath(home, 'settings.json');
   const stored = await readTextFile(path);
   const text = stored?.trim() ? stored : NEW_FILE;
-  const { models = {} } = parseJsonObject(text, path);
+  const { models = {}, version = SETTINGS_VERSION } = parseJsonObject(text, path);
+  if (Number(version) > SETTINGS_VERSION) throw new ConfigError(`${path} is for a newer Reins, so it was not changed.`);
   if (!isRecord(models)) throw new ConfigError(`${path}: "models" must map each provider's name to a model.`);
   const name = provider.toUpperCase();
   const key = Object.keys(models).find((other) => other.toUpperCase() === name) ?? name;

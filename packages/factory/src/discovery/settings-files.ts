@@ -1,11 +1,16 @@
-import { errorMessage, isRecord, nearestName } from '@reins/core';
+import { errorMessage, isRecord, nearestName, type OptionRule, optionRules } from '@reins/core';
 import { parseJsonObject, readTextFile } from '@reins/node-kit';
 import type { ReplayConfig } from '@reins/observability';
 import { type Places, statePath } from '../build-context.ts';
 import { API_FORMATS, type ApiFormat, type CreateAgentOptions, STARTING_MODES } from '../options.ts';
 import type { Found, Warn } from './setting-list.ts';
 
+/** The format of a settings file. A file with no `version` has this one. */
+export const SETTINGS_VERSION = 1;
+export const DEFAULT_MODE = 'workspace-write';
+
 interface Settings {
+  version?: number;
   model?: string;
   models?: Record<string, string>;
   api_format?: ApiFormat;
@@ -20,25 +25,29 @@ interface Settings {
 
 type Read<T> = (settings: Settings) => T | undefined;
 
-const isCount = (value: unknown) => Number.isSafeInteger(value) && Number(value) > 0;
-const isFlag = (value: unknown) => typeof value === 'boolean';
-const isName = (value: unknown) => typeof value === 'string' && value !== '';
-const isBlock = (fields: Record<string, (value: unknown) => boolean>) => (value: unknown) =>
-  isRecord(value) && Object.entries(value).every(([key, item]) => Object.hasOwn(fields, key) && fields[key]?.(item));
-const oneOf = (choices: readonly unknown[]) =>
-  [`one of ${choices.join(', ')}`, (value: unknown) => choices.includes(value)] as const;
+const { filled, flag, oneOf, wholeNumber } = optionRules;
+const count = wholeNumber(1);
+const modelName = filled("a model's name");
+const fits = ([, holds]: OptionRule, value: unknown) => holds(value);
+const isBlock = (fields: Record<string, OptionRule>) => (value: unknown) =>
+  isRecord(value) &&
+  Object.entries(value).every(([key, item]) => Object.hasOwn(fields, key) && fits(fields[key] as OptionRule, item));
 
-const KEYS: Record<keyof Settings, readonly [expected: string, holds: (value: unknown) => boolean]> = {
-  model: ["a model's name", isName],
-  models: ['like {"OLLAMA": "qwen3"}', (value) => isRecord(value) && Object.values(value).every(isName)],
+const KEYS: Record<keyof Settings, OptionRule> = {
+  version: count,
+  model: modelName,
+  models: [
+    'like {"OLLAMA": "qwen3"}',
+    (value) => isRecord(value) && Object.values(value).every((name) => fits(modelName, name)),
+  ],
   api_format: oneOf(API_FORMATS),
-  context_window: ['a whole number above 0', isCount],
-  max_session_tokens: ['a whole number above 0', isCount],
+  context_window: count,
+  max_session_tokens: count,
   max_session_cost_usd: ['a number above 0', (value) => typeof value === 'number' && value > 0],
   mode: oneOf(STARTING_MODES),
-  hide_env_file: ['true or false', isFlag],
-  agents: ['like {"enable_builtin": true}', isBlock({ enable_builtin: isFlag })],
-  replay: ['like {"enabled": true, "max_instances": 20}', isBlock({ enabled: isFlag, max_instances: isCount })],
+  hide_env_file: flag,
+  agents: ['like {"enable_builtin": true}', isBlock({ enable_builtin: flag })],
+  replay: ['like {"enabled": true, "max_instances": 20}', isBlock({ enabled: flag, max_instances: count })],
 };
 
 /** The project's `.reins/settings.json`, with the user's beneath it, key by key. */
@@ -72,6 +81,12 @@ export class SettingsFiles {
     return value === undefined ? undefined : { value, source: '~/.reins/settings.json', layer: 'user settings' };
   }
 
+  /** Whether the project's mode allows more than the user's own, so that it counts only with trust. */
+  get loosensMode(): boolean {
+    const { mode = DEFAULT_MODE } = this.#user;
+    return STARTING_MODES.indexOf(this.#project.mode ?? mode) > STARTING_MODES.indexOf(mode);
+  }
+
   /** A limit on spending. A project that is not trusted can lower the user's, but not raise it. */
   limit(read: Read<number>, isTrusted: boolean): Found<number> | undefined {
     const [project, user] = [this.ofProject(read), this.ofUser(read)];
@@ -88,7 +103,9 @@ async function readSettings(folder: string, warn: Warn): Promise<Settings> {
   const path = statePath(folder, 'settings.json');
   const file = await readTextFile(path)
     .then((text) => parseJsonObject(text?.trim() ? text : '{}', path))
-    .catch((error) => warn(`${errorMessage(error)} It was ignored.`));
+    .catch((error) => void warn(`${errorMessage(error)} It was ignored.`));
+  // The keys that are known still count, since one of them may be a limit.
+  if (Number(file?.version) > SETTINGS_VERSION) warn(`${path} is for a newer Reins. Upgrade to use all its settings.`);
   const usable = Object.entries(file ?? {}).filter(([key, value]) => {
     const fault = faultIn(key, value);
     if (fault) warn(`${path}: "${key}" ${fault}. It was ignored.`);

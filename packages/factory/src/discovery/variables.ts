@@ -55,7 +55,7 @@ export class Variables {
     ]);
   }
 
-  /** The variables for shell commands. The user's file is never among them, but proxies are, since `web_fetch` needs those. */
+  /** What commands and MCP servers inherit. The user's file is never in it, but proxies are, for `web_fetch`. */
   forCommands(hideEnvFile: boolean): Environment {
     const shown: Layer[] = hideEnvFile ? ['environment'] : ['environment', 'project .env'];
     const proxies = Object.entries(this.all).filter(([name]) => PROXY_VARIABLE.test(name));

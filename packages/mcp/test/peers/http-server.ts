@@ -8,7 +8,7 @@ const json = (response, status, body, headers = {}) =>
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 
 /** Answers the paths of an authorisation server, whose refresh tokens are good for one use. */
-function authorize(peer, url, body, response) {
+export function authorize(peer, url, body, response) {
   const form = new URLSearchParams(body);
   switch (url.pathname) {
     case '/register':

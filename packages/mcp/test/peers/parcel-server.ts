@@ -51,11 +51,13 @@ function parcels(seen) {
 
 const newRecord = () => ({ hanging: 0, cancelled: 0, moreTools: [], methods: [] });
 
-export async function parcelsOverHttp(options) {
+/** `guard(request, body, response)` may answer a request itself, and then returns something. */
+export async function parcelsOverHttp({ guard, ...options }) {
   const seen = newRecord();
   const handler = createMcpHandler(() => parcels(seen), options);
   const server = createServer(async (request, response) => {
     const body = (await text(request)) || undefined;
+    if (guard?.(request, body, response)) return;
     seen.methods.push(body && JSON.parse(body).method);
     const gone = new AbortController();
     response.on('close', () => gone.abort());
