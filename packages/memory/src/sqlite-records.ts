@@ -1,4 +1,4 @@
-import { openSqlite, type SqliteFormat } from '@reins/node-kit';
+import { openSqlite, SqliteAccess, type SqliteFormat } from '@reins/node-kit';
 import type Driver from 'better-sqlite3';
 import { prepareSearch } from './sqlite-search.ts';
 import type { MemoryQuery, MemoryRecord, MemoryScope } from './store.ts';
@@ -66,48 +66,49 @@ export function openRecords(driver: typeof Driver, path: string) {
     if (row !== undefined) deleteTerms.run(row);
     return row !== undefined;
   }
-  const eraseAll = database.transaction((scope: MemoryScope, keys: readonly string[]) =>
-    keys.filter((key) => erase(scope, key)),
+
+  // A replaced record takes a new row, so that rows are in the order of their last save.
+  function upsert(record: MemoryRecord, contentTerms: readonly string[]): MemoryRecord {
+    const { id, createdAt } = byKey.get(record.scope, record.keyNormalized) ?? record;
+    erase(record.scope, record.keyNormalized);
+    const row = {
+      ...record,
+      id,
+      createdAt,
+      tags: JSON.stringify(record.tags),
+      keywords: JSON.stringify(record.keywords),
+    };
+    insertTerms.run(insertRecord.run(row).lastInsertRowid, record.keywords.join(' '), contentTerms.join(' '));
+    return toRecord(row);
+  }
+
+  const search = database.transaction((terms: readonly string[], limit: number) =>
+    findRows(terms, limit).flatMap((row) => byRow.all(row).map(toRecord)),
   );
+  const access = new SqliteAccess(database, path, FORMAT.kind);
 
   return {
-    // A replaced record takes a new row, so that rows are in the order of their last save.
-    upsert: database.transaction((record: MemoryRecord, contentTerms: readonly string[]): MemoryRecord => {
-      const { id, createdAt } = byKey.get(record.scope, record.keyNormalized) ?? record;
-      erase(record.scope, record.keyNormalized);
-      const row = {
-        ...record,
-        id,
-        createdAt,
-        tags: JSON.stringify(record.tags),
-        keywords: JSON.stringify(record.keywords),
-      };
-      insertTerms.run(insertRecord.run(row).lastInsertRowid, record.keywords.join(' '), contentTerms.join(' '));
-      return toRecord(row);
-    }).immediate as (record: MemoryRecord, contentTerms: readonly string[]) => MemoryRecord,
+    upsert: (record: MemoryRecord, contentTerms: readonly string[]) => access.write(() => upsert(record, contentTerms)),
 
-    get(scope: MemoryScope, key: string): MemoryRecord | undefined {
-      const row = byKey.get(scope, key);
+    async get(scope: MemoryScope, key: string): Promise<MemoryRecord | undefined> {
+      const row = await access.read(() => byKey.get(scope, key));
       return row && toRecord(row);
     },
 
-    list({ scope, types, limit = -1 }: MemoryQuery = {}): MemoryRecord[] {
-      return listed.all({ scope: scope ?? null, types: types ? JSON.stringify(types) : null, limit }).map(toRecord);
+    list({ scope, types, limit = -1 }: MemoryQuery = {}): Promise<MemoryRecord[]> {
+      const query = { scope: scope ?? null, types: types ? JSON.stringify(types) : null, limit };
+      return access.read(() => listed.all(query).map(toRecord));
     },
 
-    search: database.transaction((terms: readonly string[], limit: number) =>
-      findRows(terms, limit).flatMap((row) => byRow.all(row).map(toRecord)),
-    ) as (terms: readonly string[], limit: number) => MemoryRecord[],
+    search: (terms: readonly string[], limit: number) => access.read(() => search(terms, limit)),
 
-    delete(scope: MemoryScope, keys: readonly string[]): number {
-      const erased = eraseAll.immediate(scope, keys).length;
+    async delete(scope: MemoryScope, keys: readonly string[]): Promise<number> {
+      const erased = await access.write(() => keys.filter((key) => erase(scope, key)).length);
       // Until a checkpoint, the text is still in the file and its log.
-      if (erased) database.pragma('wal_checkpoint(TRUNCATE)');
+      if (erased) await access.emptyLog();
       return erased;
     },
 
-    close(): void {
-      database.close();
-    },
+    close: () => access.close(),
   };
 }

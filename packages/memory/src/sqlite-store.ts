@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { ConfigError, ReinsError } from '@reins/core';
+import { type Awaitable, ConfigError, ReinsError } from '@reins/core';
 import { describeSqliteFault } from '@reins/node-kit';
 import { FORMAT, openRecords, type Records } from './sqlite-records.ts';
 import type { MemoryStore } from './store.ts';
@@ -26,14 +26,14 @@ export function sqliteMemoryStore(path: string): SqliteMemoryStore {
   const exists = () => records !== undefined || existsSync(file);
   const describe = (cause: unknown) => describeSqliteFault(cause, file, FORMAT.kind);
 
-  async function use<Result>(work: (records: Records) => Result): Promise<Result> {
+  async function use<Result>(work: (records: Records) => Awaitable<Result>): Promise<Result> {
     const { default: driver } = await import('better-sqlite3');
     if (closed) throw new ReinsError('store_closed', `The memory store ${file} is closed.`);
     try {
       records ??= openRecords(driver, file);
-      return work(records);
+      return await work(records);
     } catch (cause) {
-      throw cause instanceof ConfigError ? cause : new ReinsError('store_failed', describe(cause), { cause });
+      throw cause instanceof ReinsError ? cause : new ReinsError('store_failed', describe(cause), { cause });
     }
   }
 

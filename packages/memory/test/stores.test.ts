@@ -6,7 +6,7 @@ import { ConfigError } from '@reins/core';
 import { createMemoryManager, inMemoryMemoryStore } from '@reins/memory';
 import { memoryStoreContract } from '@reins/memory/testing';
 import Database from 'better-sqlite3';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { keysOf, openStore, scratchPath } from './support.ts';
 
 describe.each([
@@ -124,4 +124,20 @@ test('terms too common for BM25 still count', async () => {
   expect(await best('customer invoice', 1)).toEqual(['together']);
   expect(await best('lisbon invoice', 2)).toEqual(['with_common', 'without_common']);
   expect(await best('invoice', 2)).toEqual(['invoice', 'n999']);
+});
+
+test("a save waits for another connection's lock without holding up the event loop", async () => {
+  const path = scratchPath();
+  const manager = createMemoryManager({ project: openStore(path) });
+  await manager.save({ key: 'first', value: 'One.' });
+  const other = new Database(path);
+  onTestFinished(() => void other.close());
+  other.exec('BEGIN IMMEDIATE');
+  const saving = manager.save({ key: 'second', value: 'Two.' });
+  // Only this thread can give the lock up, so a save that blocked it would fail.
+  for (let turn = 0; turn < 50; turn++) await new Promise(setImmediate);
+  expect(await manager.list()).toHaveLength(1);
+  other.exec('COMMIT');
+  await saving;
+  expect(await manager.list()).toHaveLength(2);
 });
