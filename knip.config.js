@@ -12,7 +12,11 @@ export default {
       ignoreDependencies: ['@langchain/core'],
     },
     scripts: { entry: ['packaging/consumer.ts'] },
-    examples: spawned('refund-desk/{main,step}.ts'),
+    examples: {
+      ...spawned('refund-desk/{main,step}.ts'),
+      // The manual's recipes are type-checked here.
+      ignoreDependencies: ['@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk', 'openai'],
+    },
     // A test peer that is run by name.
     'apps/cli': { ignoreDependencies: ['acpx'] },
     'packages/acp': spawned('test/agent-process.ts'),

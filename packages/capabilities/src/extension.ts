@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { ConfigError, type Extension, type Tool } from '@reins/core';
-import type { Environment } from '@reins/node-kit';
+import { type Environment, TOOL_NAMES } from '@reins/node-kit';
 import { localFileSystem } from './disk/local.ts';
 import type { FileSystem } from './ports/file-system.ts';
 import type { SandboxPolicy } from './ports/sandbox-policy.ts';
@@ -23,17 +23,22 @@ import { addressGuard, type Resolver } from './web/address-guard.ts';
 import { Workspace } from './workspace.ts';
 
 const FOLDER_TOOL_NAMES = [
-  'read_file',
-  'write_file',
-  'replace',
-  'list_directory',
-  'glob',
-  'search_file_content',
-  'run_shell_command',
+  TOOL_NAMES.readFile,
+  TOOL_NAMES.writeFile,
+  TOOL_NAMES.replace,
+  TOOL_NAMES.listDirectory,
+  TOOL_NAMES.glob,
+  TOOL_NAMES.searchFileContent,
+  TOOL_NAMES.runShellCommand,
 ] as const;
 
 /** The names of the ten built-in tools. */
-export const BUILTIN_TOOL_NAMES = [...FOLDER_TOOL_NAMES, 'web_fetch', 'ask_user', 'todo_write'] as const;
+export const BUILTIN_TOOL_NAMES = [
+  ...FOLDER_TOOL_NAMES,
+  TOOL_NAMES.webFetch,
+  TOOL_NAMES.askUser,
+  TOOL_NAMES.todoWrite,
+] as const;
 
 /** The name of one built-in tool. */
 export type BuiltinToolName = (typeof BUILTIN_TOOL_NAMES)[number];
@@ -79,7 +84,7 @@ export function capabilitiesExtension(options: CapabilitiesOptions): Extension {
   const workspace = new Workspace(root, options.filesystem ?? localFileSystem(), options.home);
   const outputs = new SavedOutputs(workspace);
   const jobs = new BackgroundJobs(outputs);
-  const canReadBack = names.includes('read_file');
+  const canReadBack = names.includes(TOOL_NAMES.readFile);
   const makers: Record<BuiltinToolName, (workspace: Workspace) => Tool> = {
     read_file: readFileTool,
     write_file: writeFileTool,
@@ -108,7 +113,7 @@ export function capabilitiesExtension(options: CapabilitiesOptions): Extension {
     tools: names.map((name) => makers[name](workspace)),
     instructions: instructionsFor(names, options),
     storeReminder: true,
-    reminder: names.includes('todo_write') ? (_turn, session) => todoReminder(session) : undefined,
+    reminder: names.includes(TOOL_NAMES.todoWrite) ? (_turn, session) => todoReminder(session) : undefined,
     afterExecute: canReadBack ? (call, result, session) => outputs.spill(call.name, result, session) : undefined,
     close: (session) => jobs.end(session.sessionId),
   };
@@ -126,10 +131,10 @@ function instructionsFor(names: BuiltinToolName[], { root, sandboxPolicy }: Capa
   const has = (...needed: BuiltinToolName[]) => needed.every((name) => names.includes(name));
   const sentences = [
     FOLDER_TOOL_NAMES.some((name) => has(name)) && `The working directory is ${root}. Relative paths start there.`,
-    has('read_file', 'replace') && 'Read a file before you edit it.',
-    has('write_file', 'replace') && 'To change part of a file, use replace rather than write_file.',
-    has('run_shell_command', 'read_file') && 'Prefer the file tools to shell commands that do the same.',
-    has('run_shell_command') && sandboxPolicy?.description,
+    has(TOOL_NAMES.readFile, TOOL_NAMES.replace) && 'Read a file before you edit it.',
+    has(TOOL_NAMES.writeFile, TOOL_NAMES.replace) && 'To change part of a file, use replace rather than write_file.',
+    has(TOOL_NAMES.runShellCommand, TOOL_NAMES.readFile) && 'Prefer the file tools to shell commands that do the same.',
+    has(TOOL_NAMES.runShellCommand) && sandboxPolicy?.description,
   ];
   return sentences.filter(Boolean).join(' ') || undefined;
 }

@@ -13,7 +13,7 @@ import {
 } from '@reins/observability';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { calling, linesOf, openAgent, recording, scratchFolder, shop } from './support.ts';
+import { calling, governed, linesOf, openAgent, recording, scratchFolder, shop } from './support.ts';
 
 const REFUND = calling('refund', { order: '7', amount: 900 });
 const make = (name, execute, more) =>
@@ -189,4 +189,11 @@ test('a recording holds no text that a filter took out', async () => {
   const { agent, file } = recording([calling('chatty'), 'Done.'], { tools: [chatty], extensions });
   await agent.run('Mine is 42424242');
   expect(readFileSync(file, 'utf8')).not.toContain('42424242');
+});
+
+test('a frozen recording with marks and answers still plays, and reads as a timeline', async () => {
+  const file = join(import.meta.dirname, 'fixtures/replay-v1-governed.jsonl');
+  expect(await checkReplay(file, governed())).toMatchObject({ differences: [], turns: 1, calls: 2 });
+  expect((await checkReplay(file, { ...governed(), authorize: () => true })).ok).toBe(false);
+  expect(await replayTimeline(file)).toMatch(/yes from ana.*yes from bo/s);
 });

@@ -101,17 +101,17 @@ async function searchIgnoredLast(filesystem: FileSystem, query: SearchQuery, ign
 }
 
 /**
- * A file is searched if reading it is allowed, or would only ask what was settled when the search of `start` was let
- * through. A person can settle any question; the engine's allow outranks its presets, but no rule.
+ * A file is searched if reading it is allowed, or would only ask what was answered when the search of `start` was let
+ * through. A person can answer any question; the engine's allow outranks its presets, but no rule.
  */
 async function searchableTest(workspace: Workspace, start: string, context: ToolContext) {
   const asked = await workspace.readVerdict(start, context);
-  const isSettled =
+  const isAnswered =
     asked.action === 'ask' &&
     (context.allowedBy === 'approval' || (context.allowedBy === 'engine' && asked.source === DECISION_SOURCES.preset));
   return async (file: string) => {
     const { action, source, rule } = await workspace.readVerdict(file, context);
-    return action === 'allow' || (action === 'ask' && isSettled && source === asked.source && rule === asked.rule);
+    return action === 'allow' || (action === 'ask' && isAnswered && source === asked.source && rule === asked.rule);
   };
 }
 

@@ -71,17 +71,17 @@ export interface Turn extends Conversation {
 
 type CallEvent = Extract<AgentEvent, { type: 'permission_decision' | 'tool_start' | 'tool_complete' }>;
 
-export function applyCallEvent(fate: CallProgress, event: CallEvent): void {
+export function applyCallEvent(progress: CallProgress, event: CallEvent): void {
   if (event.type === 'permission_decision') {
-    fate.verdict ??= { outcome: event.source === 'approval' ? 'ask' : event.outcome, source: event.source };
-    fate.reason = event.reason;
-    fate.needs ??= event.needs;
-    fate.vetoed ||= event.outcome === 'deny' && event.source !== 'approval';
+    progress.verdict ??= { outcome: event.source === 'approval' ? 'ask' : event.outcome, source: event.source };
+    progress.reason = event.reason;
+    progress.needs ??= event.needs;
+    progress.vetoed ||= event.outcome === 'deny' && event.source !== 'approval';
   } else if (event.type === 'tool_start') {
-    fate.started = true;
+    progress.started = true;
   } else {
-    fate.outcome = event.outcome;
-    fate.result = textOf(event.content);
+    progress.outcome = event.outcome;
+    progress.result = textOf(event.content);
   }
 }
 
