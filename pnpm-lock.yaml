@@ -376,6 +376,16 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@anthropic-ai/bedrock-sdk':
+        specifier: 1.4.2
+        version: 1.4.2(zod@4.6.7)
+      '@anthropic-ai/vertex-sdk':
+        specifier: 1.2.3
+        version: 1.2.3(supports-color@7.2.0)(zod@4.6.7)
+      openai:
+        specifier: ^7.79.0
+        version: 7.79.0(@aws-sdk/credential-provider-node@3.973.2)(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1(supports-color@7.2.0))(undici@7.30.5)(ws@8.23.4)(zod@4.6.7)
 
   packages/acp:
     dependencies:
