@@ -50,7 +50,12 @@ function conversation(steps, expectedWrites = []) {
 
 test.each([
   ['reservation-read', [cancel]],
-  ['profile-read', [book()]],
+  ['', [book()]],
+  ['', [bags(2, 0)]],
+  ['', [trip(), bags(5, 1)]],
+  ['bag-allowance', [trip(), bags(7, 0)]],
+  ['compensation', [trip(), certificate(200)]],
+  ['', [trip({ insurance: 'yes' }), certificate(200)]],
   ['', [user(), book(paying('certificate_1', 'credit_card_1'))]],
   ['five-passengers', [user(), book({ passengers: Array(6).fill({}) })]],
   ['payment-methods', [user(), book(paying('certificate_1', 'certificate_2'))]],

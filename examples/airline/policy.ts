@@ -27,11 +27,8 @@ export function airlinePolicy() {
   return createPolicy({
     rules: [
       // Modify flight, Cancel flight: the agent must make sure that the rules apply before it calls the API.
-      rule('reservation-read', [CANCEL, FLIGHTS, BAGS, PASSENGERS], async (call) =>
+      rule('reservation-read', [CANCEL, FLIGHTS], async (call) =>
         (await reservationOf(call)) ? undefined : deny('Look the reservation up first.'),
-      ),
-      rule('profile-read', [BOOK, CERTIFICATE], async (call) =>
-        (await userOf(call, call.args.user_id)) ? undefined : deny("Look the user's profile up first."),
       ),
 
       // Book flight
@@ -48,11 +45,13 @@ export function airlinePolicy() {
       }),
       rule('bag-allowance', [BOOK, BAGS], async (call) => {
         const booking: Reservation | undefined = call.name === BOOK ? call.args : await reservationOf(call);
-        const user = booking && (await userOf(call, booking.user_id));
-        if (!user) return undefined;
-        const free = FREE_BAGS[user.membership][booking.cabin] * booking.passengers.length;
-        const paid = Math.max(0, call.args.total_baggages - free);
-        return call.args.nonfree_baggages !== paid && deny(`${free} bags are free, so ${paid} must be paid for.`);
+        if (!booking) return undefined;
+        const user = await userOf(call, booking.user_id);
+        // Until the profile has been read, any tier's allowance may be the right one.
+        const tiers = user ? [FREE_BAGS[user.membership]] : Object.values(FREE_BAGS);
+        const free = tiers.map((bags) => bags[booking.cabin] * booking.passengers.length);
+        const due = new Set(free.map((count) => Math.max(0, call.args.total_baggages - count)));
+        return !due.has(call.args.nonfree_baggages) && deny(`The bags to pay for are ${[...due].join(' or ')}.`);
       }),
 
       // Modify flight
@@ -94,12 +93,14 @@ export function airlinePolicy() {
       // Refund
       rule('compensation', CERTIFICATE, async (call) => {
         const { user_id, amount } = call.args;
-        const isMember = ((await userOf(call, user_id))?.membership ?? 'regular') !== 'regular';
+        const user = await userOf(call, user_id);
+        const isMember = user !== undefined && user.membership !== 'regular';
         const own = [...(await reservations(call)).values()].filter((trip) => trip.user_id === user_id);
         if (own.length === 0) return deny('Confirm the facts first: look the reservation up.');
         const covered = own.filter(({ cabin, insurance }) => isMember || cabin === 'business' || insurance === 'yes');
+        if (covered.length === 0 && !user) return deny("Confirm the facts first: look the user's profile up.");
         if (covered.length === 0) return deny('A regular member in economy with no insurance gets no certificate.');
-        const changed = (await call.earlier([FLIGHTS, CANCEL])).map(({ args }) => args.reservation_id);
+        const changed = (await call.earlier([FLIGHTS, CANCEL])).map(({ result }) => result.reservation_id);
         const isDue = ({ reservation_id, passengers: { length } }: Reservation) =>
           amount === 100 * length || (amount === 50 * length && changed.includes(reservation_id));
         if (covered.some(isDue)) return undefined;
@@ -129,8 +130,8 @@ async function reservations({ earlier }: RuleCall): Promise<Map<string, Reservat
   const seen = new Map<string, Reservation>();
   for (const { result } of await earlier(SHOW_RESERVATION)) seen.set(result.reservation_id, result);
   // After a change of cabin, the airline's API goes on showing the old one.
-  for (const { args } of await earlier(FLIGHTS)) {
-    const reservation = seen.get(args.reservation_id);
+  for (const { args, result } of await earlier(FLIGHTS)) {
+    const reservation = result.reservation_id && seen.get(result.reservation_id);
     if (reservation) seen.set(args.reservation_id, { ...reservation, cabin: args.cabin });
   }
   return seen;

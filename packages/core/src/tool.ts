@@ -43,6 +43,11 @@ export interface ToolContext<Context = Untyped> extends ReconcileContext<Context
    * opinion, and the tool needs no approval.
    */
   allowedBy: 'approval' | 'engine' | 'authorize' | 'default';
+  /**
+   * Whether an earlier attempt with this `idempotencyKey` may have taken effect. If so, throw `ToolError` only when
+   * you know that no attempt did: a refusal of this one, such as a 401, says nothing of the first.
+   */
+  isRepeat?: boolean;
   /** The conversation that made the call. */
   session: ExtensionSession;
   /** Shows live output in the user interface. The model reads only what `execute` returns. */

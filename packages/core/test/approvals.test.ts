@@ -202,3 +202,17 @@ test('only what an older Reins would misread has version 2', async () => {
   expect(await versions({ action: 'ask', reason: 'Sure?' })).toEqual([]);
   expect(await versions(twoManagers)).toEqual(['approval_requested', 'approval_answered']);
 });
+
+test('an approval that waits again after an edit has version 2, even with no needs', async () => {
+  const { answer, store } = await waiting(({ amount }) => ({ action: 'ask', rule: `for-${amount}`, reason: 'Sure?' }));
+  await answer({ approve: true, arguments: { amount: 1 } });
+  const requests = (await store.read('s')).filter(({ type }) => type === 'approval_requested');
+  expect(requests.map(({ v }) => v)).toEqual([1, 2]);
+});
+
+test('arguments that only leave out a default are no edit, and void nothing', async () => {
+  const { answer, approval } = await waiting(() => twoManagers);
+  for (const by of ['mia', 'mia', ' ']) await answer(manager(by, { arguments: { amount: 6000 } }));
+  expect((await approval()).answers).toMatchObject([{ by: 'mia' }]);
+  expect(await answer(manager('max', { arguments: { amount: 6000 } }))).toMatchObject({ toolCalls: 1, denials: [] });
+});

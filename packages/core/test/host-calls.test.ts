@@ -184,3 +184,26 @@ test('a read that was approved in time and ends after the deadline is not report
   await setUp([], options).agent.callTool('slow');
   expect(types).toEqual(['approval.requested', 'approval.answered']);
 });
+
+test("the model hears that a host's call expired", async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { open } = desk({ limits: { approvalTtlMs: 60_000 } });
+  await open([]).agent.callTool('refund', { amount: 1 }, as('clerk'));
+  vi.setSystemTime(Date.now() + 60_000);
+  const { agent, llmClient } = open(['Noted.']);
+  await agent.run('Any news?');
+  expect(sent(llmClient)).toContain('its approval expired');
+});
+
+test('a tool knows when an earlier attempt with its key may have landed', async () => {
+  const pay = spy('pay', {
+    sideEffect: true,
+    idempotent: true,
+    execute: () => (pay.runs.length === 1 ? Promise.reject(new Error('socket hang up')) : 'Paid.'),
+  });
+  const { agent } = setUp([], { tools: [pay], authorize: () => true });
+  await agent.callTool('pay');
+  await agent.callTool('pay');
+  expect(pay.runs.map(({ isRepeat }) => isRepeat)).toEqual([false, true, false]);
+});

@@ -1,4 +1,4 @@
-// The routes by which outside text leaves a sub-agent other than in its report.
+// The less obvious routes on which the mark of outside text could get lost.
 import { inMemorySessionStore } from '@reins/core';
 import { expect, test } from 'vitest';
 import { call, calling, session, setUp, spy } from './support.ts';
@@ -40,4 +40,26 @@ test('in a journal with no marks, what a sub-agent read counts for its parent', 
   const { agent } = open([]);
   await agent.load();
   expect(agent.untrusted).toEqual(['read_email']);
+});
+
+test('a snapshot that the first release made from one of ours hides no mark and no execution', async () => {
+  const store = inMemorySessionStore();
+  const open = session({ tools: [readEmail()] }, store);
+  const { agent } = open(['One.', 'Two.', 'Three.', 'A summary.', calling(call('read_email')), 'Done.']);
+  for (const letter of 'abc') await agent.run(letter.repeat(3000));
+  await agent.compact();
+  await agent.run('Read it.', { executionId: 'later' });
+
+  // That release carries the fields that it does not know from one snapshot to the next, as they were.
+  const { state } = (await store.read('s')).find(({ type }) => type === 'snapshot');
+  const { seq, status, approvals, writes, startedWrites } = await store.info('s');
+  const index = { status, approvals, writes, startedWrites, snapshotSeq: seq + 1 };
+  const entries = [{ v: 1, seq: seq + 1, time: Date.now(), type: 'snapshot', state }];
+  const lease = await store.acquire('s');
+  await store.append(lease, { expectedSeq: seq, entries, index, durable: false });
+  await lease.release();
+
+  const reopened = open([]).agent;
+  await reopened.load();
+  expect([reopened.untrusted, reopened.hasExecution('later')]).toEqual([['read_email'], true]);
 });

@@ -22,12 +22,17 @@ export interface Unfinished extends Pick<ToolResult, 'untrusted'> {
 export type Attempt = Known | Unfinished | { kind: 'suspended' };
 
 /** Runs a tool once. After its signal it has `cleanupMs` to stop, and is then left behind. */
-export async function attempt(turn: Turn, admitted: Admitted, idempotencyKey: string): Promise<Attempt> {
+export async function attempt(
+  turn: Turn,
+  admitted: Admitted,
+  idempotencyKey: string,
+  isRepeat = false,
+): Promise<Attempt> {
   const { timeoutMs } = admitted.tool.tool;
   const limit = timeoutMs ? linkAbort(turn.signal, timeoutMs) : undefined;
   const signal = limit?.signal ?? turn.signal;
   const state: AttemptState = { children: [] };
-  const running = invoke(admitted, toolContextFor(turn, admitted, { signal, idempotencyKey }, state), state);
+  const running = invoke(admitted, toolContextFor(turn, admitted, { signal, idempotencyKey, isRepeat }, state), state);
   const outcome = await withinGrace(running, signal, turn.runtime.cleanupMs, (): Unfinished => {
     return { kind: 'unfinished', why: whyAborted(signal), late: running };
   });

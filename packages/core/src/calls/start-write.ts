@@ -25,6 +25,7 @@ export async function startWrite(
 ): Promise<Known | Unfinished | undefined> {
   const { journal } = turn.runtime;
   const { callId, name, arguments: args } = write;
+  const isRepeat = journal.state.writes.some(({ key }) => key === write.key);
   await journal.commit({
     type: 'write_started',
     write: { ...write, owner: journal.lease?.owner ?? '', startedAt: Date.now() },
@@ -32,7 +33,7 @@ export async function startWrite(
   turn.emit({ type: 'tool_start', callId, name, arguments: args, sideEffect: true });
   if (turn.signal.aborted) return undefined;
   // Neither a write nor its children can suspend.
-  const outcome = (await attempt(turn, admitted, write.key)) as Known | Unfinished;
+  const outcome = (await attempt(turn, admitted, write.key, isRepeat)) as Known | Unfinished;
   if (outcome.kind === 'unfinished' && outcome.late) awaitLateResult(turn.runtime, callId, outcome.late);
   return outcome;
 }

@@ -26,7 +26,7 @@ export interface AttemptState {
 export function toolContextFor(
   turn: Turn,
   { call, allowedBy }: Admitted,
-  { signal, idempotencyKey }: Pick<ToolContext, 'signal' | 'idempotencyKey'>,
+  { signal, idempotencyKey, isRepeat }: Pick<ToolContext, 'signal' | 'idempotencyKey' | 'isRepeat'>,
   state: AttemptState,
 ): ToolContext {
   const { runtime } = turn;
@@ -42,6 +42,7 @@ export function toolContextFor(
     context,
     signal,
     idempotencyKey,
+    isRepeat,
     allowedBy,
     session: turn.session,
     output: hasFilters(runtime) ? filteredLines(runtime, name, (text) => state.hasEnded || show(text)) : show,

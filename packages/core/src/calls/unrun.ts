@@ -1,6 +1,7 @@
 import type { Refused } from '../gate/admit.ts';
 import { type ToolCallPart, textContent } from '../messages.ts';
 import { childrenOfCall, HOST_SCOPE } from '../session/scopes.ts';
+import { hasExpired, isUnanswered } from '../session/waits.ts';
 import type { Turn } from '../turn.ts';
 import type { CallEnd } from './end-call.ts';
 import { capped } from './review.ts';
@@ -25,8 +26,10 @@ export function refused(turn: Turn, callId: string, refusal: Refused): CallEnd {
 }
 
 /** The end of a call that is still open when its turn is over. */
-export function leftOpen(turn: Turn, { id, name: given }: ToolCallPart, why: string): CallEnd {
-  const name = turn.runtime.journal.state.waits.find(({ callId }) => callId === id)?.name ?? given;
+export function leftOpen(turn: Turn, { id, name: given }: ToolCallPart, cause: string): CallEnd {
+  const wait = turn.runtime.journal.state.waits.find(({ callId }) => callId === id);
+  const name = wait?.name ?? given;
+  const why = wait && isUnanswered(wait) && hasExpired(wait) ? `its ${wait.kind ?? 'approval'} expired.` : cause;
   const begun = childrenNote(turn, id);
   if (!begun) return skipped({ id, name }, why);
   return { callId: id, name, outcome: 'interrupted', content: textContent(`Interrupted: ${why} ${begun}`) };

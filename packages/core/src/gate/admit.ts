@@ -2,7 +2,7 @@ import type { NamedCall } from '../audit.ts';
 import type { CompiledTool } from '../compiled-tool.ts';
 import { errorMessage } from '../errors.ts';
 import { hasFilters, quoteArguments } from '../filters.ts';
-import { isRecord, type JsonObject } from '../json.ts';
+import { isRecord, type JsonObject, sameJson } from '../json.ts';
 import type { ToolCallPart } from '../messages.ts';
 import type { GatedCall, JudgedCall } from '../ports/permission-engine.ts';
 import type { Approval, Grounds } from '../session/entries.ts';
@@ -113,7 +113,9 @@ async function passAfterAsking(
   // The world may have changed during the wait, and an edit makes it a new call.
   const call = describeCall(turn, tool, part.id, args.json);
   const verdict = await judge(turn, call, objections);
-  const approval = edit ? afterEdit(asked, args, verdict) : asked;
+  // An answer that only leaves out what the schema fills in has changed nothing.
+  const isEdited = !sameJson(args.json, asked.arguments);
+  const approval = isEdited ? afterEdit(asked, args, verdict) : asked;
   if (verdict.action === 'deny') return deny(turn, call, verdict, approval);
   if (verdict.action === 'ask' && !isEnough(approval, verdict)) {
     if ((approval.revision ?? 0) >= MOST_REVISIONS) return refuse(`It was asked for ${MOST_REVISIONS} times.`);
@@ -122,7 +124,7 @@ async function passAfterAsking(
     return pass(turn, tool, part, []);
   }
   await remember(turn, call, approval);
-  const granted = edit ? grantedAfterEdit(turn, approval, verdict) : approval;
+  const granted = isEdited ? grantedAfterEdit(turn, approval, verdict) : approval;
   return { kind: 'admitted', tool, call, args, verdict, allowedBy: 'approval', approval: granted };
 }
 

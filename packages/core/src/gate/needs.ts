@@ -57,7 +57,7 @@ export function whyAnswerCannotCount(
   if (!approve) return undefined;
   if (decision.revision !== undefined && decision.revision !== revision) return 'stale';
   if (!needs.length && !notRequester) return undefined;
-  if (!by) return 'anonymous';
+  if (!by?.trim()) return 'anonymous';
   if (notRequester && by === requesterOf(approval.context)) return 'requester';
   if (needs.length && !needs.some((need) => fits(decision, need))) return 'missing_role';
   // An edit voids the earlier answers, so anybody who could have given the first one may make it.

@@ -127,7 +127,7 @@ export interface SessionState {
   mode?: PermissionMode;
 }
 
-/** The state as a snapshot holds it. One without `executions` is from a Reins that kept less than this one needs. */
+/** The state as a snapshot holds it. The first release kept less than this one needs. */
 export type StoredState = Omit<SessionState, 'waits' | 'executions'> & {
   approvals: readonly Wait[];
   executions?: string[];
@@ -211,7 +211,8 @@ export type EntryBody = { scope?: string } & (
   | { type: 'compacted'; message: UserMessage; keep: number[]; filesRead: string[] }
   | { type: 'cleared'; message?: UserMessage; usage?: Usage; untrusted?: readonly string[] }
   | { type: 'child_closed' }
-  | { type: 'snapshot'; state: StoredState }
+  /** `isComplete` stands outside the state, because the first release copies what it finds there without updating it. */
+  | { type: 'snapshot'; state: StoredState; isComplete?: true }
 );
 
 export type Entry = EntryBody & { v: number; seq: number; time: number };

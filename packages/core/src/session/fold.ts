@@ -1,6 +1,6 @@
 import { type Message, textOf } from '../messages.ts';
 import { addUsage, mergeUsage, NO_USAGE, withCosts } from '../usage.ts';
-import type { Approval, Conversation, Entry, SessionState, StoredState, Wait, Write } from './entries.ts';
+import type { Approval, Conversation, Entry, EntryBody, SessionState, Wait, Write } from './entries.ts';
 import { withoutRefused } from './refusals.ts';
 import { appendMessage, clipResult, insertResult, ownText } from './results.ts';
 import {
@@ -38,13 +38,14 @@ function copyConversations({ main, children }: Pick<SessionState, 'main' | 'chil
   return { main: copy(main), children: Object.fromEntries(copies) };
 }
 
-export function snapshotOf({ waits, executions, ...state }: SessionState): StoredState {
-  return { ...state, ...copyConversations(state), approvals: waits, executions: [...executions] };
+export function snapshotOf({ waits, executions, ...rest }: SessionState): EntryBody {
+  const state = { ...rest, ...copyConversations(rest), approvals: waits, executions: [...executions] };
+  return { type: 'snapshot', state, isComplete: true };
 }
 
-/** Whether the fold can start from this entry. An older snapshot is passed over, and the entries before it are read. */
+/** Whether the fold can start from this entry. A snapshot by the first release is passed over, and the entries before it are read. */
 export function isStartingPoint(entry: Entry | undefined): boolean {
-  return entry?.type === 'snapshot' && entry.state.executions !== undefined;
+  return entry?.type === 'snapshot' && (entry.v > 1 || entry.isComplete === true);
 }
 
 export function applyEntry(state: SessionState, entry: Entry): void {
@@ -104,8 +105,8 @@ function applyToSession(state: SessionState, entry: Entry): void {
       }
       break;
     case 'snapshot': {
-      const { approvals, executions, ...stored } = entry.state;
-      if (!executions) break;
+      if (!isStartingPoint(entry)) break;
+      const { approvals, executions = [], ...stored } = entry.state;
       const rest = { waits: approvals, executions: [...executions], usage: withCosts(stored.usage) };
       Object.assign(state, stored, copyConversations(stored), rest);
       break;

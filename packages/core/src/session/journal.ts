@@ -98,7 +98,7 @@ export class Journal {
     const waitsBefore = this.state.waits.length;
     const activity = this.#listener.wantsActivity ? [] : undefined;
     const entries = bodies.map((body) => this.#apply(body, activity));
-    if (this.#wantsSnapshot(bodies)) entries.push(this.#apply({ type: 'snapshot', state: snapshotOf(this.state) }));
+    if (this.#wantsSnapshot(bodies)) entries.push(this.#apply(snapshotOf(this.state)));
     const durable = this.state.waits.length < waitsBefore || bodies.some(({ type }) => DURABLE_TYPES.has(type));
     const batch = { expectedSeq, entries, index: this.index(), durable };
     await this.#inOrder(async () => {

@@ -4,10 +4,11 @@ import { HOST_SCOPE } from './scopes.ts';
 
 const VERSION_2_TYPES = ['approval_requested', 'approval_answered', 'question_asked', 'question_answered', 'snapshot'];
 
-/** A reader of version 1 would run such a call on any one yes, or would never come back to it. */
+/** A reader of version 1 would run such a call on any one yes, hide its edit from the model, or never come back to it. */
 function isBeyondVersion1(wait: Wait): boolean {
-  return (
-    wait.kind === 'question' || Boolean(wait.needs?.length || wait.notRequester || wait.scope?.startsWith(HOST_SCOPE))
+  if (wait.kind === 'question') return true;
+  return Boolean(
+    wait.needs?.length || wait.notRequester || wait.originalArguments || wait.scope?.startsWith(HOST_SCOPE),
   );
 }
 
