@@ -1,11 +1,12 @@
 // One reins-server process, over loopback, against a fake streaming model: latency, throughput, memory and fairness.
 //   node --conditions=reins-source bench/server.mjs [--only latency,streaming,suspended,neighbour] [--scale 0.1]
-// It runs on SQLite, or with --database-url URL on an empty PostgreSQL database.
+// It runs on SQLite, or with --database-url URL on an empty PostgreSQL database. On Linux, --database-pid PID
+// names that database's main process, and adds the CPU time that a run costs it.
 // With --beside CHECKOUT it only compares the CPU of a short run with that of another checkout's server, in turns.
 // Each workload gets a fresh server with the default tools and limits. The clients and the model share this process.
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { Agent, createServer, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,7 +17,7 @@ import { parseArgs } from 'node:util';
 
 const option = { type: 'string' };
 const { values } = parseArgs({
-  options: { only: option, beside: option, 'database-url': option, scale: { ...option, default: '1' } },
+  options: { only: option, beside: option, 'database-url': option, 'database-pid': option, scale: { ...option, default: '1' } },
 });
 const scaled = (count) => Math.ceil(count * Number(values.scale));
 const BIN = fileURLToPath(new URL('../apps/server/bin/reins-server.js', import.meta.url));
@@ -37,6 +38,14 @@ const cpuMs = ({ cpu }) => (cpu.user + cpu.system) / 1000;
 const round = (value) => Number(value.toFixed(1));
 const megabytes = (bytes) => round(bytes / 1e6);
 const percentile = (times, share) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1];
+
+/** The CPU time of a process and all its children, living or ended. Linux counts it in hundredths of a second. */
+function cpuMsOfFamily(pid) {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  const ticks = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15);
+  return [...ticks.map((count) => count * 10), ...children.map(cpuMsOfFamily)].reduce((sum, ms) => sum + ms);
+}
+const databaseCpuMs = () => values['database-pid'] && cpuMsOfFamily(values['database-pid']);
 
 function ensure(condition, what) {
   if (!condition) throw new Error(`Wrong result: ${what}`);
@@ -128,10 +137,11 @@ async function repeat(count, width, work) {
 async function timedRuns({ session, run, probe }, count, width) {
   const sessions = [];
   await repeat(count, CLIENTS, async () => sessions.push(await session()));
-  const [start, before] = [performance.now(), await probe()];
+  const [start, before, databaseBefore] = [performance.now(), await probe(), databaseCpuMs()];
   const times = await repeat(count, width, (index) => run(sessions[index], 'Hi'));
   const [seconds, after] = [(performance.now() - start) / 1000, await probe()];
-  return { times, perSecond: count / seconds, cpuMs: (cpuMs(after) - cpuMs(before)) / count };
+  const databaseMs = (databaseCpuMs() - databaseBefore) / count;
+  return { times, databaseMs, perSecond: count / seconds, cpuMs: (cpuMs(after) - cpuMs(before)) / count };
 }
 
 /** The two servers take turns, so that whatever else the machine does falls on both. */
@@ -167,6 +177,7 @@ const workloads = {
       [`addedMsWith${CLIENTS}Clients`]: { p50: added(loaded.times, 0.5), p99: added(loaded.times, 0.99) },
       runsPerSecond: round(loaded.perSecond),
       serverCpuMsPerRun: round(loaded.cpuMs),
+      ...(values['database-pid'] && { databaseCpuMsPerRun: round(loaded.databaseMs) }),
     };
   },
 

@@ -6,11 +6,7 @@ if (process.versions.node.localeCompare('22.19', 'en', { numeric: true }) < 0) {
   process.exit(2);
 }
 
-// Under load V8 would keep some 200 MB of room for garbage, nearly all of which dies within a request.
-const { setFlagsFromString } = await import('node:v8');
-setFlagsFromString('--semi-space-growth-factor=1');
-setFlagsFromString('--heap-growing-percent=50');
-
+await import('./small-heap.js');
 const { runServer } = await import('@reins/server');
 process.exitCode = await runServer(process.argv.slice(2));
 

@@ -19,18 +19,28 @@ const FLAGS = ['sideEffect', 'needsApproval', 'idempotent', 'sequential', 'untru
 
 // Thousands of agents share one tool, and so one validator.
 const compiled = new WeakMap<Tool, CompiledTool>();
+// Tools that are made for each agent share their spec, and so its estimate, when they share a schema.
+const latestSpecs = new WeakMap<CompiledSchema, ToolSpec>();
 
 export function compileTool(tool: Tool): CompiledTool {
   let result = compiled.get(tool);
   if (!result) {
     checkShape(tool);
     const schema = compileSchema(tool.parameters ?? { type: 'object', properties: {} }, `The tool ${tool.name}`);
-    const spec = sendable({ name: tool.name, description: tool.description ?? '', parameters: schema.json });
+    const spec = specOf(tool, schema);
     const sideEffect = tool.sideEffect ?? false;
     result = { tool, spec, schema, sideEffect, needsApproval: tool.needsApproval ?? sideEffect };
     compiled.set(tool, result);
   }
   return result;
+}
+
+function specOf({ name, description }: Tool, schema: CompiledSchema): ToolSpec {
+  const known = latestSpecs.get(schema);
+  if (known?.name === name && known.description === description) return known;
+  const spec = sendable({ name, description: description ?? '', parameters: schema.json });
+  latestSpecs.set(schema, spec);
+  return spec;
 }
 
 function checkShape(tool: Tool): void {

@@ -6,7 +6,8 @@ import { untrustedIn } from './marks.ts';
 import { describeRecord } from './prompt.ts';
 import { MEMORY_SCOPES, MEMORY_TYPES } from './store.ts';
 
-const SAVE_PARAMETERS = {
+// Frozen, so that core compiles each once for all agents.
+const SAVE_PARAMETERS = Object.freeze({
   type: 'object',
   properties: {
     key: { type: 'string', description: 'A short name in snake_case. Saving to a key again replaces its value.' },
@@ -17,9 +18,9 @@ const SAVE_PARAMETERS = {
   },
   required: ['key', 'value'],
   additionalProperties: false,
-};
+});
 
-const SEARCH_PARAMETERS = {
+const SEARCH_PARAMETERS = Object.freeze({
   type: 'object',
   properties: {
     query: { type: 'string', description: 'Keywords.' },
@@ -27,7 +28,7 @@ const SEARCH_PARAMETERS = {
   },
   required: ['query'],
   additionalProperties: false,
-};
+});
 
 export function memoryTools(manager: MemoryManager): Tool[] {
   const save: Tool<MemoryInput> = {
