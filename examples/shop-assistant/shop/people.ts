@@ -1,0 +1,12 @@
+import { randomUUID } from 'node:crypto';
+
+// A stand-in for the shop's own sign-in.
+
+export const tokens = { ada: randomUUID(), maria: randomUUID() };
+
+const people = new Map([
+  [`Bearer ${tokens.ada}`, { tenant: 'shop', user: 'ada', ownSessions: true }],
+  [`Bearer ${tokens.maria}`, { tenant: 'shop', user: 'maria', roles: ['manager'] }],
+]);
+
+export const signedIn = (request: Request) => people.get(request.headers.get('Authorization') ?? '');
