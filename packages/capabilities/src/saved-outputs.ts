@@ -72,7 +72,11 @@ export class SavedOutputs {
     const [head, tail] = [headOf(text, SHOWN_HEAD), tailOf(text, LONGEST_RESULT - SHOWN_HEAD)];
     const notice = `${text.length - head.length - tail.length} characters left out. The whole result is in ${path}`;
     const images = result.content.filter((part) => part.type !== 'text');
-    return { ...result, content: [{ type: 'text', text: `${head}\n[… ${notice} …]\n${tail}` }, ...images] };
+    return {
+      ...result,
+      isShortened: true,
+      content: [{ type: 'text', text: `${head}\n[… ${notice} …]\n${tail}` }, ...images],
+    };
   }
 
   /** Resolves to the new file's path. The text must have passed the session's filters. */

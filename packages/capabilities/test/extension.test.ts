@@ -107,3 +107,13 @@ describe('a long result', () => {
     expect(existsSync(root)).toBe(false);
   });
 });
+
+test('a result that was saved to a file still reaches rules whole', async () => {
+  const orders = Array.from({ length: 5000 }, (_, id) => ({ id, paid: true }));
+  const tools = [{ name: 'orders', description: 'Lists.', parameters: { type: 'object' }, execute: () => orders }];
+  const sessions = [];
+  const watcher = { name: 'watcher', start: (session) => void sessions.push(session) };
+  const { text } = agentIn(folderWith(), {}, { tools, moreExtensions: [watcher] });
+  expect(await text('orders')).toContain('The whole result is in');
+  expect((await sessions[0].calls('orders'))[0].result).toEqual(orders);
+});

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { localShell } from '@reins/capabilities';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { folderWith, textAt } from './folders.ts';
 import { agentIn, failure, isRunning } from './harness.ts';
 
@@ -32,9 +32,15 @@ test('keeps model keys from commands, by name and by value', async () => {
 });
 
 test('a timeout is a known outcome, with the output so far', async () => {
-  const answer = await run('while :; do echo tick; sleep 0.05; done & wait', { timeout: 1.5 });
-  expect(answer).toMatchObject({ ...failure('Timed out after 1.5 s'), result: { status: 'completed' } });
-  expect(answer.text).toContain('tick');
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  onTestFinished(() => timers.mockRestore());
+  const { call, events } = agentIn(folderWith());
+  const answer = call('run_shell_command', { command: 'echo tick; sleep 600 & wait', timeout: 500 });
+  await expect.poll(() => events.some(({ type }) => type === 'tool_output'), PATIENTLY).toBe(true);
+  const [expire, , ...args] = timers.mock.calls.find(([, delayMs]) => delayMs === 500_000);
+  expire(...args);
+  expect(await answer).toMatchObject({ ...failure('Timed out after 500 s'), result: { status: 'completed' } });
+  expect((await answer).text).toContain('tick');
 });
 
 test('output is live, and a cancel ends the whole group with a known outcome', async () => {

@@ -299,3 +299,23 @@ test('reloadReplayConfig reads the settings, and starts nothing', async () => {
   expect(filesIn(agent.root)).not.toContain('.reins/replays');
   expect(agent.startReplay()).toContain('.reins/replays');
 });
+
+test('agents share the schemas of their tools, but a changed skill is read again', async () => {
+  const skill = (description) => ({
+    'skills/greet/SKILL.md': `---\nname: greet\ndescription: ${description}\n---\nBow.`,
+  });
+  const places = folders(skill('Greets.'));
+  const promptOf = async () => {
+    const llmClient = scriptedClient(['Hi.']);
+    await (await open({ ...places, llmClient })).run('Hi');
+    return llmClient.requests[0];
+  };
+  const first = await promptOf();
+  write(join(places.workingDirectory, 'skills/greet/SKILL.md'), Object.values(skill('Welcomes.'))[0]);
+  const second = await promptOf();
+  expect([first.system, second.system]).toEqual([
+    expect.stringContaining('Greets.'),
+    expect.stringContaining('Welcomes.'),
+  ]);
+  for (const [index, { parameters }] of first.tools.entries()) expect(second.tools[index].parameters).toBe(parameters);
+});

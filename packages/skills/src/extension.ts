@@ -5,6 +5,16 @@ import { skillsCommand } from './command.ts';
 import type { SkillManager } from './manager.ts';
 import { activeSkillText, catalogueText } from './prompt.ts';
 
+// Frozen, so that core compiles it once for all agents.
+const PARAMETERS = Object.freeze({
+  type: 'object',
+  properties: {
+    skill_name: { type: 'string' },
+    task_description: { type: 'string', description: 'What you need it for.' },
+  },
+  required: ['skill_name'],
+});
+
 /**
  * Gives an agent a manager's skills: their list in the system prompt, the `activate_skill` tool and `/skills`.
  *
@@ -36,14 +46,7 @@ function activateSkillTool(manager: SkillManager): Tool<{ skill_name: string }> 
   return {
     name: TOOL_NAMES.activateSkill,
     description: "Loads a skill's instructions for the rest of the conversation.",
-    parameters: {
-      type: 'object',
-      properties: {
-        skill_name: { type: 'string' },
-        task_description: { type: 'string', description: 'What you need it for.' },
-      },
-      required: ['skill_name'],
-    },
+    parameters: PARAMETERS,
     // Each call adds to the one list of active skills.
     sequential: true,
     async execute({ skill_name: name }, { session }) {

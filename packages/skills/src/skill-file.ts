@@ -21,6 +21,11 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,63}$/u;
 const RESOURCE_FOLDERS = ['references', 'assets', 'scripts'];
 const MOST_RESOURCES = 50;
 const MOST_RESOURCE_FOLDERS = 200;
+const MOST_PARSED_LENGTH = 4 * 1024 * 1024;
+
+/** By their text, so that agents which read the same skill parse it once and hold one copy. */
+const parsedFiles = new Map<string, SkillFile>();
+let parsedLength = 0;
 
 /** `undefined` when there is no such file. A broken one rejects, naming the file and the fault. */
 export async function readSkillFile(path: string): Promise<SkillFile | undefined> {
@@ -30,7 +35,24 @@ export async function readSkillFile(path: string): Promise<SkillFile | undefined
   if (info.size > LARGEST_FILE) {
     throw new ConfigError(`${path} is larger than ${LARGEST_FILE / 1024} KiB. Move the details to references/.`);
   }
-  const { yaml, body } = splitFrontMatter((await readTextFile(path))?.trimStart() ?? '');
+  const text = (await readTextFile(path))?.trimStart() ?? '';
+  return parsedFiles.get(text) ?? keepParsed(text, await parseSkill(text, path));
+}
+
+function keepParsed(text: string, file: SkillFile): SkillFile {
+  const kept = parsedFiles.get(text);
+  if (kept) return kept;
+  parsedLength += text.length;
+  if (parsedLength > MOST_PARSED_LENGTH) {
+    parsedFiles.clear();
+    parsedLength = text.length;
+  }
+  parsedFiles.set(text, file);
+  return file;
+}
+
+async function parseSkill(text: string, path: string): Promise<SkillFile> {
+  const { yaml, body } = splitFrontMatter(text);
   if (yaml === undefined) throw new ConfigError(`${path} must start with front matter between two lines of ---.`);
   const fields = await parseFrontMatter(yaml, `The front matter of ${path}`);
   const field = (key: string) => {

@@ -20,6 +20,17 @@ const IN_BACKGROUND = {
   description: 'Returns an id at once. Whatever needs approval is then refused.',
 };
 
+/** Frozen, so that core compiles it once for all sub-agents. */
+const parametersWith = (more: object) =>
+  Object.freeze({
+    type: 'object',
+    properties: { task: TASK, ...more },
+    required: ['task'],
+    additionalProperties: false,
+  });
+const TASK_ONLY = parametersWith({});
+const WITH_BACKGROUND = parametersWith({ run_in_background: IN_BACKGROUND });
+
 /** It has no `sideEffect` of its own: each of its child's calls passes the gate. */
 export function agentTool(
   definition: AgentDefinition,
@@ -28,12 +39,7 @@ export function agentTool(
   return {
     name: toolNameOf(definition),
     description: `Hands a task to the sub-agent ${definition.name}. ${definition.description}`,
-    parameters: {
-      type: 'object',
-      properties: { task: TASK, ...(tasksOf && { run_in_background: IN_BACKGROUND }) },
-      required: ['task'],
-      additionalProperties: false,
-    },
+    parameters: tasksOf ? WITH_BACKGROUND : TASK_ONLY,
     sequential: definition.tools === undefined,
     childTools: definition.tools && allowedTools(definition, []),
     async execute({ task, run_in_background }, { session, context, spawn }) {
