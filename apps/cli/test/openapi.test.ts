@@ -76,7 +76,10 @@ test('a large document is searched, its key goes where it says, and a missing ad
     stderr: expect.stringContaining('Set API_BASE_URL'),
   });
   space.write('.env', `\ufeff${dotEnv({ API_BASE_URL: api.url, API_TOKEN: 'the-key' })}`);
-  expect(await space.run([...PLUGIN, '-p', 'go'])).toMatchObject({ code: 0 });
+  expect(await space.run([...PLUGIN, '-p', 'go'])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('→ report40'),
+  });
   expect(model.requests[0].tools.map((tool) => tool.function.name)).toEqual(['find_tools', 'call_tool']);
   expect(api.received.map(({ route }) => decodeURIComponent(route))).toEqual(["GET /api/r40?key'];=the-key"]);
 });

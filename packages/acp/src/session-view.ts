@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { SessionUpdate, ToolCall } from '@agentclientprotocol/sdk';
 import { type AgentEvent, type ConfirmRequest, type JsonObject, type Message, tailOf, textOf } from '@reins/core';
 import { toBlock } from './prompt.ts';
@@ -127,6 +128,10 @@ export class SessionView {
       call = { name, shown: describeCall(callId, name, args, this.#cwd), output: '' };
       this.#calls.set(callId, call);
       this.#send({ sessionUpdate: 'tool_call', ...call.shown });
+    } else if (call.name !== name || !isDeepStrictEqual(call.shown.rawInput, args)) {
+      // The gate works on the real tool behind a tool search, and on decoded arguments. The person must see those.
+      Object.assign(call, { name, shown: describeCall(callId, name, args, this.#cwd) });
+      this.#send({ sessionUpdate: 'tool_call_update', ...call.shown });
     }
     return call;
   }

@@ -105,6 +105,19 @@ test('a call that needs a role says so, and the editor is not asked', async () =
   expect([editor.permissions, execute.mock.calls]).toEqual([[], []]);
 });
 
+test('a call that comes through a tool search is shown and approved as the real tool', async () => {
+  const toolView = () => ({ shown: [], added: [fakeTool('call_tool', () => '')], resolve: (call) => call.arguments });
+  const { editor, session } = await openEditor(
+    [calling('call_tool', { name: 'pay', arguments: { amount: 5 } }), 'Paid.'],
+    { tools: [fakeTool('pay', () => 'Done.', { sideEffect: true })], extensions: [{ name: 'search', toolView }] },
+    { onPermission: choosing('allow_once') },
+  );
+  await session.prompt('pay');
+  const real = { title: 'pay', rawInput: { amount: 5 } };
+  expect(editor.permissions).toMatchObject([{ toolCall: real }]);
+  expect(editor.ofKind('tool_call_update')[0]).toMatchObject(real);
+});
+
 describe('the transport contract', () => {
   async function connect(farEnd) {
     const handed = Promise.withResolvers();

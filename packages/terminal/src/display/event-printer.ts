@@ -143,7 +143,8 @@ export class EventPrinter {
   }
 
   #record({ callId, name }: { callId: string; name: string }, news: Partial<CallReport>): CallReport {
-    const call = { name, arguments: {}, ...this.latestRun?.calls.get(callId), ...news };
+    // The latest name wins: a call that the model made through tool search goes on under the real tool's name.
+    const call = { arguments: {}, ...this.latestRun?.calls.get(callId), name, ...news };
     this.latestRun?.calls.set(callId, call);
     return call;
   }
