@@ -10,6 +10,7 @@ import { DEMO_NOTICE } from './demo/model.ts';
 import { logger } from './logger.ts';
 import { loadOperatorSetup, type OperatorSetup } from './operator.ts';
 import { checkedAgents } from './plugin.ts';
+import { eraseSavedOutputsToo } from './saved-outputs.ts';
 import { openStorage, type Storage } from './storage.ts';
 import { isTenantName } from './tenant-folder.ts';
 
@@ -112,6 +113,7 @@ export async function serve(args: Arguments): Promise<void> {
   process.on('unhandledRejection', logRejection);
   try {
     const storage = await openStorage(args);
+    eraseSavedOutputsToo(storage.sessionStore, args.data);
     await serveUntilSignal(args, storage, operator).finally(() => storage.close());
   } finally {
     await operator.close();

@@ -1,4 +1,5 @@
 import type { AgentEvent, EventStamp, EventType } from './events.ts';
+import { cloneJson } from './json.ts';
 
 type EventOf<Type> = Extract<AgentEvent, { type: Type }>;
 
@@ -36,7 +37,7 @@ export function toMetadata(event: AgentEvent): EventMetadata | undefined {
   const metadata: Record<string, unknown> = {};
   for (const field of fields) {
     const value: unknown = Reflect.get(event, field);
-    if (value !== undefined) metadata[field] = typeof value === 'object' ? structuredClone(value) : value;
+    if (value !== undefined) metadata[field] = cloneJson(value);
   }
   return metadata as unknown as EventMetadata;
 }

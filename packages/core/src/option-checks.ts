@@ -42,6 +42,9 @@ export interface Members {
   aliases: Readonly<Record<string, string>>;
 }
 
+/** The classes that have no near miss of these names. Each is checked once, however many agents have an instance. */
+const soundPrototypes = new WeakMap<object, Members['names']>();
+
 /**
  * Refuses near misses in a tool, an extension or a transport. Such an object may have state and methods of its own, so
  * only a function can be a misspelt hook: `closed: false` is no slip for `close`.
@@ -50,12 +53,15 @@ export function checkMemberNames(owner: string, object: object, { names, data, a
   if (Object(object) !== object) throw new ConfigError(`${owner} must be an object.`);
   // A class keeps its methods on its prototypes, the last of which is `Object`'s own.
   for (let layer = object; layer === object || Object.getPrototypeOf(layer ?? Object.prototype); ) {
-    for (const key of Object.getOwnPropertyNames(layer)) {
+    let hasNearMiss = false;
+    for (const key of soundPrototypes.get(layer) === names ? [] : Object.getOwnPropertyNames(layer)) {
       if (names.includes(key) || key === 'constructor') continue;
       const { value } = Object.getOwnPropertyDescriptor(layer, key) as PropertyDescriptor;
       const meant = value != null && nearestName(key, typeof value === 'function' ? names : data, aliases);
       if (meant && Reflect.get(object, meant) == null) throw misspelt(owner, key, meant);
+      hasNearMiss ||= Boolean(meant);
     }
+    if (layer !== object && !hasNearMiss) soundPrototypes.set(layer, names);
     layer = Object.getPrototypeOf(layer);
   }
 }

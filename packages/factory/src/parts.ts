@@ -13,6 +13,20 @@ type Part = (
   isChosen: ToolChoice,
 ) => Promise<Extension | undefined>;
 
+function once<Module>(importIt: () => Promise<Module>): () => Promise<Module> {
+  let loading: Promise<Module> | undefined;
+  return () => (loading ??= importIt());
+}
+
+/** Nearly every agent needs these, and `import()` resolves its package anew each time that it is called. */
+const load = {
+  capabilities: once(() => import('@reins/capabilities')),
+  permissions: once(() => import('@reins/permissions')),
+  memory: once(() => import('@reins/memory')),
+  mcp: once(() => import('@reins/mcp')),
+  observability: once(() => import('@reins/observability')),
+};
+
 /** Extensions that hold nothing of any one agent's, so that one of each serves the whole process. */
 const shared: { plan?: Extension; mcpWithoutServers?: Extension } = {};
 
@@ -23,7 +37,7 @@ const capabilities: Part = async (
 ) => {
   const tools = CAPABILITY_TOOLS.filter(isChosen);
   if (!tools.length) return undefined;
-  const { capabilitiesExtension } = await import('@reins/capabilities');
+  const { capabilitiesExtension } = await load.capabilities();
   return capabilitiesExtension({
     root,
     home,
@@ -39,7 +53,7 @@ const capabilities: Part = async (
 
 const plan: Part = async ({ planSession, permissionEngine, filesystem, builtins, commands = [], extensions = [] }) => {
   if (!planSession && !permissionEngine?.setMode) return undefined;
-  const { planExtension } = await import('@reins/permissions');
+  const { planExtension } = await load.permissions();
   if (planSession) return planExtension(planSession, { filesystem });
   shared.plan ??= planExtension();
   const extension = filesystem ? planExtension(undefined, { filesystem }) : shared.plan;
@@ -52,7 +66,7 @@ const plan: Part = async ({ planSession, permissionEngine, filesystem, builtins,
 
 const memory: Part = async ({ memoryManager, builtins }, context, isChosen) => {
   if (builtins === false || !(memoryManager || MEMORY_TOOLS.some(isChosen))) return undefined;
-  const { createMemoryManager, memoryExtension, sqliteMemoryStore } = await import('@reins/memory');
+  const { createMemoryManager, memoryExtension, sqliteMemoryStore } = await load.memory();
   const { root, logger } = context;
   const manager =
     memoryManager ??
@@ -78,7 +92,7 @@ const mcp: Part = async (
 ) => {
   const hasExtraServers = Object.keys(servers ?? {}).length > 0;
   if (builtins !== true && !hasExtraServers) return undefined;
-  const { createMcpManager, fileMcpRegistry, mcpExtension } = await import('@reins/mcp');
+  const { createMcpManager, fileMcpRegistry, mcpExtension } = await load.mcp();
   if (mcpManager) return mcpExtension(mcpManager);
   const { root, home, env, commandEnv: inheritedEnv, logger, modelKeys, reporter } = context;
   if (!hasExtraServers && !mcpRegistry && ![root, home].some((folder) => existsSync(statePath(folder, 'mcp.json')))) {
@@ -93,12 +107,12 @@ const mcp: Part = async (
 };
 
 const log: Part = async (_options, { logger }) =>
-  logger === silentLogger ? undefined : (await import('@reins/observability')).logExtension();
+  logger === silentLogger ? undefined : (await load.observability()).logExtension();
 
 const ledger: Part = async (options, { root }) => {
   const directory = ledgerDirectoryOf(options, root);
   if (directory === undefined) return undefined;
-  const { ledgerExtension } = await import('@reins/observability');
+  const { ledgerExtension } = await load.observability();
   return ledgerExtension({ ...(typeof options.ledger === 'object' && options.ledger), directory });
 };
 
@@ -125,7 +139,7 @@ export async function buildEngine(
   { root, home }: BuildContext,
   rules: readonly PermissionRule[] = [],
 ): Promise<PermissionEngine> {
-  const { createPermissionEngine } = await import('@reins/permissions');
+  const { createPermissionEngine } = await load.permissions();
   const realPath = filesystem && ((path: string) => filesystem.realPath(path));
   return createPermissionEngine({ root, home, mode, rules, realPath, allowCidrs });
 }

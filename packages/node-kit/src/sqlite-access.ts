@@ -34,6 +34,7 @@ interface Write extends Waiter {
   giveUpAt: number;
 }
 
+const syncFile = promisify(fdatasync);
 const LONGEST_PAUSE_MS = 20;
 const EMPTY_LOG_RETRY_MS = 250;
 const FEWEST_FREE_BYTES = 1_048_576;
@@ -63,7 +64,8 @@ export class SqliteAccess {
     this.#path = path;
     this.#kind = kind;
     this.#atomically = database.transaction((work) => work());
-    database.exec('PRAGMA busy_timeout = 0');
+    // Each write has a savepoint, whose journal needs no file. A longer log rewrites the busiest pages less often.
+    database.exec('PRAGMA busy_timeout = 0; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 4000');
   }
 
   /** Runs a query. It is tried again while another process recovers or locks the whole file. */
@@ -187,7 +189,7 @@ export class SqliteAccess {
       try {
         // SQLite keeps no lock on the log, so a second descriptor cannot cost it one.
         this.#log ??= openSync(`${realpathSync(this.#path)}-wal`, 'r+');
-        await promisify(fdatasync)(this.#log);
+        await syncFile(this.#log);
         for (const write of writes) write.resolve(write.value);
       } catch (error) {
         this.#fail(writes, error);
