@@ -17,7 +17,13 @@ import { parseArgs } from 'node:util';
 
 const option = { type: 'string' };
 const { values } = parseArgs({
-  options: { only: option, beside: option, 'database-url': option, 'database-pid': option, scale: { ...option, default: '1' } },
+  options: {
+    only: option,
+    beside: option,
+    'database-url': option,
+    'database-pid': option,
+    scale: { ...option, default: '1' },
+  },
 });
 const scaled = (count) => Math.ceil(count * Number(values.scale));
 const BIN = fileURLToPath(new URL('../apps/server/bin/reins-server.js', import.meta.url));
@@ -144,24 +150,17 @@ async function timedRuns({ session, run, probe }, count, width) {
   return { times, databaseMs, perSecond: count / seconds, cpuMs: (cpuMs(after) - cpuMs(before)) / count };
 }
 
-/** The two servers take turns, so that whatever else the machine does falls on both. */
-async function compareCpu(ours, theirs) {
-  const rounds = [];
-  for (let turn = 0; turn <= 5; turn++) {
-    const [here, there] = [
-      await timedRuns(ours, scaled(1000), CLIENTS),
-      await timedRuns(theirs, scaled(1000), CLIENTS),
-    ];
-    if (turn > 0) rounds.push({ here: here.cpuMs, there: there.cpuMs, ratio: here.cpuMs / there.cpuMs });
+/** After a warm-up, the two servers take short turns, so that whatever else the machine does falls on both. */
+async function compareCpu(...servers) {
+  const TURNS = 20;
+  const totals = [0, 0];
+  for (const server of servers) await timedRuns(server, scaled(2000), CLIENTS);
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const [index, server] of servers.entries())
+      totals[index] += (await timedRuns(server, scaled(250), CLIENTS)).cpuMs;
   }
-  const median = (field) =>
-    Number(
-      percentile(
-        rounds.map((each) => each[field]),
-        0.5,
-      ).toFixed(2),
-    );
-  return { cpuMsPerRun: median('here'), besideCpuMsPerRun: median('there'), ratio: median('ratio') };
+  const [here, there] = totals.map((total) => total / TURNS);
+  return { cpuMsPerRun: round(here), besideCpuMsPerRun: round(there), ratio: Number((here / there).toFixed(2)) };
 }
 
 const workloads = {
