@@ -1,0 +1,158 @@
+import { gzipSync } from 'node:zlib';
+import { ToolError } from '@reins/core';
+import { describe, expect, test } from 'vitest';
+import { json, reply, service, single } from './support.ts';
+
+const KEYED = { idempotencyHeader: 'Idempotency-Key' };
+const hangUp = (response) => response.destroy();
+
+async function play(route, answers, options) {
+  const { run, requests } = await single(route, {}, { answers, ...options });
+  return { ...(await run()), requests };
+}
+
+describe('a write', () => {
+  test.each([400, 401, 403, 404, 409, 422, 429])('is refused by %i', async (status) => {
+    const { outcome, text } = await play('POST /a', [json({ why: 'Too late.' }, status)]);
+    expect([outcome, text]).toEqual(['error', `Error: The service answered ${status}: {"why":"Too late."}`]);
+  });
+
+  test.each([
+    ...[408, 500, 502, 503, 504].map((status) => [status, reply(status)]),
+    ['a broken connection', hangUp],
+    ['half a response', (response) => response.writeHead(200).write('{', () => response.destroy())],
+    ['a redirect that may or may not follow it', reply(302, { location: '/login' })],
+  ])('is left unknown by %s, and is not sent again', async (_, answer) => {
+    const { outcome, requests } = await play('POST /a', [answer]);
+    expect([outcome, requests.length]).toEqual(['unknown', 1]);
+  });
+
+  test('is left unknown by a timeout', async () => {
+    expect(await play('POST /a', [() => {}], { timeoutMs: 20 })).toMatchObject({ outcome: 'unknown' });
+  });
+
+  test('that could not connect is known not to have happened', async () => {
+    const { run, close } = await single('POST /a', {});
+    await close();
+    expect(await run()).toMatchObject({ outcome: 'error', text: expect.stringContaining('cannot be reached') });
+  });
+
+  test('with a key is tried again under that key, and a 409 is no refusal', async () => {
+    const { outcome, requests } = await play('POST /a', [hangUp, reply(409), json({})], KEYED);
+    const keys = requests.map(({ headers }) => headers['idempotency-key']);
+    expect([outcome, keys]).toEqual(['ok', Array(3).fill(keys[0] ?? 'a key')]);
+    expect((await play('POST /a', [reply(409)], KEYED)).outcome).toBe('unknown');
+  });
+
+  test('with a key stays unknown when a later attempt is turned away at the door', async () => {
+    for (const status of [401, 429]) {
+      expect((await play('POST /a', [hangUp, reply(status)], KEYED)).outcome).toBe('unknown');
+      expect((await play('POST /a', [reply(status)], KEYED)).outcome).toBe('error');
+    }
+    let calls = 0;
+    const headers = () => (calls++ ? Promise.reject(new ToolError('Sign in again.')) : {});
+    expect((await play('POST /a', [hangUp], { ...KEYED, headers })).outcome).toBe('unknown');
+  });
+});
+
+test('a read that fails is an error, and sends no key', async () => {
+  for (const answer of [reply(500), hangUp]) {
+    const { outcome, requests } = await play('GET /a', [answer], KEYED);
+    expect([outcome, requests[0].headers['idempotency-key']]).toEqual(['error', undefined]);
+  }
+});
+
+describe('redirects', () => {
+  const headers = { 'x-api-key': 'the-secret-key' };
+
+  test('are followed on the same origin, a few times', async () => {
+    const moved = await play('POST /a', [reply(307, { location: '/b' }), json({})], { headers });
+    expect([moved.outcome, moved.requests[1]]).toMatchObject(['ok', { method: 'POST', url: '/b', headers }]);
+    const loop = await play('GET /a', [reply(301, { location: '/a' })]);
+    expect([loop.outcome, loop.requests.length]).toEqual(['error', 6]);
+  });
+
+  test.each([
+    ['GET', 302, 'error'],
+    ['POST', 307, 'error'],
+    ['POST', 303, 'ok'],
+  ])('%s with %i reaches no other origin', async (method, status, outcome) => {
+    const other = await service();
+    const result = await play(`${method} /a`, [reply(status, { location: `${other.baseUrl}/b?sig=1` })], { headers });
+    expect([result.outcome, other.requests]).toEqual([outcome, []]);
+    expect(result.text).toContain(`${other.baseUrl}/b`);
+    expect(result.text).not.toContain('sig=');
+  });
+});
+
+describe('responses', () => {
+  const typed = (type, body, more) => reply(200, { 'content-type': type, ...more }, body);
+
+  test.each([
+    [reply(204), '{"status":204}'],
+    [reply(201, { location: '/a/7' }), '{"status":201,"location":"/a/7"}'],
+    [typed('application/hal+json; charset=utf-8', '\uFEFF{\n  "a": [ 1 ]\n}'), '{"a":[1]}'],
+    [typed('application/json', 'Not JSON'), 'Not JSON'],
+    [typed('text/plain; charset=iso-8859-1', Buffer.from('Café', 'latin1')), 'Café'],
+    [reply(200, {}, 'Untyped'), 'Untyped'],
+    [typed('application/pdf', Buffer.from([37, 0, 255])), expect.stringContaining('3 bytes of application/pdf')],
+  ])('are read (%#)', async (answer, text) => {
+    expect(await play('POST /a', [answer])).toMatchObject({ outcome: 'ok', text });
+  });
+
+  test('an image is shown', async () => {
+    const { content } = await play('GET /a', [typed('image/png', 'png')]);
+    expect(content).toEqual([{ type: 'image', mediaType: 'image/png', data: btoa('png') }]);
+  });
+
+  test.each([
+    ['that never ends', (response) => response.writeHead(200).write('x'.repeat(5000))],
+    ['that unpacks to far more', typed('text/plain', gzipSync('x'.repeat(5e6)), { 'content-encoding': 'gzip' })],
+  ])('one %s is cut, and the write has still succeeded', async (_, answer) => {
+    const { outcome, text } = await play('POST /a', [answer], { maxResponseBytes: 10 });
+    expect([outcome, text]).toEqual(['ok', '[The response is cut at 10 bytes. Its status is 200.]\nxxxxxxxxxx']);
+  });
+});
+
+describe('credentials reach neither the model, the events nor the journal', () => {
+  const credentials = {
+    headers: () => ({
+      authorization: 'Bearer SECRET/one+1',
+      cookie: 'a=b; sid=SECRET-two',
+      'x-customer': 'customer-42',
+    }),
+    query: { api_key: 'SECRET three' },
+  };
+
+  test.each([200, 401, 500])('when a %i repeats the request', async (status) => {
+    const echo = (response, { url, headers }) => {
+      const parts = [url, headers, headers.authorization.slice(7), headers.cookie.slice(9)];
+      const body = JSON.stringify(parts).replaceAll('/', '\\/').replaceAll('+', '\\u002b');
+      reply(status, { 'content-type': 'application/json' }, body)(response);
+    };
+    const { seen, text } = await play('POST /a', [echo], credentials);
+    expect(seen).not.toContain('SECRET');
+    expect(text).toContain('[REDACTED]');
+    expect(text.includes('customer-42')).toBe(status === 200);
+  });
+
+  test('when the cut falls inside one', async () => {
+    const { text } = await play('GET /a', [reply(200, {}, 'is SECRET-two')], { ...credentials, maxResponseBytes: 10 });
+    expect(text).toMatch(/\nis $/);
+  });
+
+  test('when the password of a Basic header comes back', async () => {
+    const headers = { authorization: `Basic ${btoa('me:SECRET-four')}` };
+    expect((await play('GET /a', [reply(401, {}, 'Wrong: SECRET-four')], { headers })).seen).not.toContain('SECRET');
+  });
+
+  test.each([
+    { headers: () => ({ authorization: 'SECRET\nline' }) },
+    { headers: () => Promise.reject(new Error('Cannot refresh SECRET')), logger: { warn() {} } },
+    { ...credentials, fetch: (url) => Promise.reject(new Error(`Cannot get ${url}`)) },
+  ])('when the request cannot be made (%#)', async (options) => {
+    const { seen, outcome, requests } = await play('GET /a', [], options);
+    expect([outcome, requests]).toEqual(['error', []]);
+    expect(seen).not.toContain('SECRET');
+  });
+});
