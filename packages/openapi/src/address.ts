@@ -1,5 +1,5 @@
 import { ConfigError } from '@reins/core';
-import { listOf, type Node, nodeOf, stringOf } from './document.ts';
+import { listOf, type Node, nodeOf, stringOf } from './nodes.ts';
 import type { Operation } from './operations.ts';
 
 /** The message never repeats the address, which may hold a password. */

@@ -1,7 +1,7 @@
 import { isRecord, ToolError } from '@reins/core';
-import { follow, listOf, type Node, nodeOf, partsOf, stringOf } from './document.ts';
 import { withLongIntegers } from './long-integers.ts';
 import { essenceOf, isJson } from './media-types.ts';
+import { follow, listOf, type Node, nodeOf, partsOf, stringOf } from './nodes.ts';
 import type { Operation } from './operations.ts';
 import type { SchemaWriter } from './schema.ts';
 import { asText, joinPairs, pairsOf, type Style, styleOf } from './styles.ts';

@@ -1,5 +1,5 @@
-import { listOf, type Node, stringOf } from './document.ts';
 import { allowLongIntegers } from './long-integers.ts';
+import { listOf, type Node, stringOf } from './nodes.ts';
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'null'];
 const NUMBERS = [

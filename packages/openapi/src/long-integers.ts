@@ -1,5 +1,5 @@
 import { isRecord } from '@reins/core';
-import { listOf, type Node, nodeOf, partsOf } from './document.ts';
+import { listOf, type Node, nodeOf, partsOf } from './nodes.ts';
 
 // JavaScript cannot hold every 64-bit integer. The model reads a long one as a string of digits, and writes it so.
 

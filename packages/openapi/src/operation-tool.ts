@@ -1,13 +1,13 @@
-import { headOf, type Tool, type ToolContext, tool } from '@reins/core';
+import { errorMessage, headOf, type Tool, type ToolContext, tool } from '@reins/core';
 import { type Body, bodyOf, encodeBody } from './body.ts';
 import { type Credentials, credentialsFor } from './credentials.ts';
-import { type Node, stringOf } from './document.ts';
+import { type Node, stringOf } from './nodes.ts';
 import { infoOf, type Operation, routeOf } from './operations.ts';
 import type { Settings } from './options.ts';
 import { declaredParameters, fixedHeaders, keyNames, modelParameters, type Parameter } from './parameters.ts';
 import { fillPath } from './path.ts';
 import { SchemaWriter } from './schema.ts';
-import { send } from './send.ts';
+import { type ApiRequest, send } from './send.ts';
 import { encode, joinPairs, type Pair, pairsOf } from './styles.ts';
 
 /** What an operation's tool needs to know, beside the document. */
@@ -78,7 +78,16 @@ function planOf(document: Node, target: Target): Plan {
   return { ...target, parameters, body, schema, headers, keyNames: keys };
 }
 
-async function call(plan: Plan, args: Node, { context, signal, idempotencyKey }: ToolContext): Promise<unknown> {
+async function call(plan: Plan, args: Node, context: ToolContext): Promise<unknown> {
+  const request = await requestOf(plan, args, context).catch((error) => {
+    // A ToolError would speak for the earlier attempt too.
+    throw context.isRepeat ? new Error(`It could not be tried again: ${errorMessage(error)}`) : error;
+  });
+  return send(request, plan.settings);
+}
+
+async function requestOf(plan: Plan, args: Node, toolContext: ToolContext): Promise<ApiRequest> {
+  const { context, signal, idempotencyKey, isRepeat = false } = toolContext;
   const { operation, settings, isWrite } = plan;
   const path = fillPath(operation, plan.parameters, args, plan.all);
   const body = plan.body && args.body !== undefined ? encodeBody(args.body, plan.body, plan.schema) : undefined;
@@ -98,7 +107,7 @@ async function call(plan: Plan, args: Node, { context, signal, idempotencyKey }:
   if (keyHeader) headers.set(keyHeader, idempotencyKey);
 
   const { method } = operation;
-  return send({ url, method, headers, body, signal, credentials, isWrite, hasKey: Boolean(keyHeader) }, settings);
+  return { url, method, headers, body, signal, credentials, isWrite, isRepeat, hasKey: Boolean(keyHeader) };
 }
 
 /** The host's values come first, and replace any that the model gave under the same name. */

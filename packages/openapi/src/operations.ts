@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { ConfigError, errorMessage, isRecord, nearestName } from '@reins/core';
-import { follow, listOf, type Node, nodeOf, stringOf } from './document.ts';
+import { follow, listOf, type Node, nodeOf, stringOf } from './nodes.ts';
 import type { OperationInfo } from './options.ts';
 
 export interface Operation extends OperationInfo {

@@ -1,5 +1,5 @@
-import { follow, listOf, type Node, nodeOf, stringOf } from './document.ts';
 import { essenceOf, isJson } from './media-types.ts';
+import { follow, listOf, type Node, nodeOf, stringOf } from './nodes.ts';
 import type { Operation } from './operations.ts';
 import type { Settings } from './options.ts';
 import type { SchemaWriter } from './schema.ts';

@@ -1,5 +1,5 @@
 import { ToolError } from '@reins/core';
-import type { Node } from './document.ts';
+import type { Node } from './nodes.ts';
 import type { Operation } from './operations.ts';
 import { PATH_VARIABLE, type Parameter } from './parameters.ts';
 import { asText, pathText } from './styles.ts';

@@ -1,6 +1,6 @@
 import { isRecord } from '@reins/core';
-import { listOf, type Node, nodeOf, partsOf, targetOf } from './document.ts';
 import { ownKeywords } from './keywords.ts';
+import { listOf, type Node, nodeOf, partsOf, targetOf } from './nodes.ts';
 
 const HOLDS_ONE = ['items', 'additionalProperties', 'propertyNames', 'contains', 'not', 'if', 'then', 'else'];
 
@@ -18,13 +18,12 @@ interface Place {
   omitted: ReadonlySet<string>;
 }
 
-const NEW_VALUE: Place = { trail: [], omitted: new Set() };
-
 /** Turns the schemas of one operation into a JSON Schema that stands alone. */
 export class SchemaWriter {
   readonly #document: Node;
   readonly #uses: Use[] = [];
-  readonly #targets = new Map<string, Node>();
+  /** The references whose targets are being written in place at this moment. */
+  readonly #expanding = new Set<string>();
 
   constructor(document: Node) {
     this.#document = document;
@@ -37,12 +36,15 @@ export class SchemaWriter {
 
   /** Writes a schema that is used once in its place. One that is shared or recursive goes into `$defs`. */
   finish(root: Node): Node {
+    const targets = new Map<string, Node>();
     // The list grows as targets are converted.
-    for (const { ref } of this.#uses)
-      if (!this.#targets.has(ref)) this.#targets.set(ref, this.#convert(targetOf(this.#document, ref), NEW_VALUE));
+    for (const { ref } of this.#uses) {
+      if (targets.has(ref)) continue;
+      targets.set(ref, this.#convert(targetOf(this.#document, ref), { trail: [ref], omitted: new Set() }));
+    }
     const definitions = new Map<string, Node>();
     for (const [ref, uses] of Map.groupBy(this.#uses, (use) => use.ref)) {
-      const target = this.#targets.get(ref) as Node;
+      const target = targets.get(ref) as Node;
       let filling = target;
       if (uses.length > 1) {
         let name = (ref.split('/').at(-1) as string).replace(/[^\w.-]/g, '_');
@@ -99,17 +101,22 @@ export class SchemaWriter {
     if (trail.includes(ref)) return slot;
     const target = targetOf(this.#document, ref);
     const parts = partsOf(this.#document, [target]);
-    const isCircular = parts.some((part) => part.$ref === ref);
+    const isCircular = trail.length > 0 && parts.some((part) => part.$ref === ref);
     const own = omitted.size ? this.#readOnlyNames(nodeOf(target)) : [];
     const losesProperty = [...omitted].some(
       (name) =>
         !own.includes(name) &&
         parts.some((part) => listOf(part.required).includes(name) || Object.hasOwn(nodeOf(part.properties), name)),
     );
-    if (isCircular || losesProperty || nodeOf(target).$ref)
-      return this.#convert({ ...nodeOf(target), ...slot }, { trail: [...trail, ref], omitted });
-    this.#uses.push({ ref, slot });
-    return slot;
+    if (this.#expanding.has(ref) || !(isCircular || losesProperty || nodeOf(target).$ref)) {
+      this.#uses.push({ ref, slot });
+      return slot;
+    }
+    // What this target means depends on where it stands, so it cannot be shared.
+    this.#expanding.add(ref);
+    const expanded = this.#convert({ ...nodeOf(target), ...slot }, { trail: [...trail, ref], omitted });
+    this.#expanding.delete(ref);
+    return expanded;
   }
 
   #readOnlyNames(schema: Node): string[] {

@@ -13,23 +13,27 @@ export interface ApiRequest {
   isWrite: boolean;
   /** Whether it carries an idempotency key. */
   hasKey: boolean;
+  /** Whether an earlier attempt under that key may have taken effect. */
+  isRepeat: boolean;
 }
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MOST_REDIRECTS = 5;
 const LONGEST_ERROR = 4000;
+/** A gateway gives these before the service looks at the key, so they say nothing about an earlier attempt. */
+const TURNED_AWAY = [401, 403, 407, 421, 425, 429];
 const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'UND_ERR_CONNECT_TIMEOUT'];
 
 /** Throws a `ToolError` only when the request is known to have changed nothing. Any other error leaves a write unknown. */
 export async function send(request: ApiRequest, settings: Settings): Promise<unknown> {
-  const { isWrite, hasKey, credentials } = request;
+  const { isWrite, isRepeat, credentials } = request;
   const unclear = (message: string) => (isWrite ? new Error(message) : new ToolError(message));
   let response: Response;
   try {
     response = await fetchWithinOrigin(request, settings);
     if (response.ok) return await resultOf(response, settings.maxResponseBytes, credentials.secrets);
   } catch (error) {
-    if (error instanceof ToolError) throw error;
+    if (error instanceof ToolError && !isRepeat) throw error;
     request.signal.throwIfAborted();
     // The error itself is not passed on, since it may hold the request.
     throw unclear(`The request failed: ${hide(errorMessage(Object(error).cause ?? error), credentials.values)}`);
@@ -43,25 +47,28 @@ export async function send(request: ApiRequest, settings: Settings): Promise<unk
     // "See other" is how a service says that a write is done.
     if (isWrite && status === 303) return { status, location: where };
     const message = `The service answered ${status}, a redirect to ${where}, which was not followed.`;
-    throw status >= 307 ? new ToolError(message) : unclear(message);
+    throw status >= 307 && !isRepeat ? new ToolError(message) : unclear(message);
   }
   const detail = await resultOf(response, settings.maxResponseBytes, credentials.values).catch(() => '');
   const text = typeof detail === 'string' ? detail : JSON.stringify(detail);
   const message = `The service answered ${status}: ${clipText(text, LONGEST_ERROR)}`;
-  // Under a key, 409 can mean that the first attempt is still at work.
-  const isRefusal = status >= 400 && status < 500 && status !== 408 && status !== 499 && !(status === 409 && hasKey);
-  throw isRefusal ? new ToolError(message) : unclear(message);
+  throw isRefusal(status, request) ? new ToolError(message) : unclear(message);
+}
+
+function isRefusal(status: number, { hasKey, isRepeat }: ApiRequest): boolean {
+  // 408 and 499 tell of a connection that was given up. Under a key, 409 can mean that an attempt is still at work.
+  if (status === 408 || status === 499 || (status === 409 && hasKey)) return false;
+  return status >= 400 && status < 500 && !(isRepeat && TURNED_AWAY.includes(status));
 }
 
 /** Follows only the redirects that stay on the origin, and for a write only those which say that it was not done. */
 async function fetchWithinOrigin(request: ApiRequest, { fetch = globalThis.fetch }: Settings): Promise<Response> {
   let { url, method, body } = request;
-  const { headers, signal, isWrite, hasKey } = request;
+  const { headers, signal, isWrite } = request;
   for (let redirects = 0; ; redirects++) {
     const response = await fetch(url.href, { method, headers, body, signal, redirect: 'manual' }).catch((error) => {
       const code = Object(Object(error).cause).code;
-      // Under a key this may be a second attempt, and a ToolError would speak for the first one too.
-      if (hasKey || !NEVER_CONNECTED.includes(code)) throw error;
+      if (!NEVER_CONNECTED.includes(code)) throw error;
       throw new ToolError(`${url.origin} cannot be reached (${code}). Nothing was sent.`);
     });
     const { status } = response;

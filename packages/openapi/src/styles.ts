@@ -1,5 +1,5 @@
 import { isRecord, ToolError } from '@reins/core';
-import type { Node } from './document.ts';
+import type { Node } from './nodes.ts';
 
 /** How a value is written into a path, a query or a form. */
 export interface Style {

@@ -52,7 +52,7 @@ const form = {
 };
 const V3 = [
   ...['simple', 'label', 'matrix'].flatMap((style) => [
-    [param('path', integers, style, true), { v: IDS }],
+    [param('path', { type: 'integer', minimum: 5 }, style), { v: 7 }],
     [param('path', range, style, true), { v: RANGE }],
     [param('path', range, style, false), { v: RANGE }],
   ]),

@@ -44,8 +44,7 @@ export async function call(tools, name, args = {}, context = {}) {
   const transport = { confirmTool: () => true, emit: (event) => void events.push(event) };
   await using agent = new Agent({ llmClient, tools, transport, sessionStore, sessionId: 's' });
   const result = await agent.run('Go.', { context });
-  const { content } = llmClient.requests[1].messages.find(({ role }) => role === 'tool');
-  const { outcome } = events.findLast((event) => event.outcome);
+  const { content, outcome } = events.findLast(({ type }) => type === 'tool_complete');
   const seen = JSON.stringify([llmClient.requests, events, result, await sessionStore.read('s')]);
   return { text: textOf(content), content, outcome, seen };
 }
