@@ -92,6 +92,7 @@ export const TOOL = membersOf<Tool>(
     timeoutMs: 'data',
     execute: 'hook',
     reconcile: 'hook',
+    skipsApproval: 'hook',
     preview: 'hook',
     undo: 'hook',
   },

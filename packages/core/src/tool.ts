@@ -108,6 +108,11 @@ export interface Tool<Args = Untyped, Context = Untyped> {
   execute(args: Args, context: ToolContext<Context>): unknown;
   /** Finds out whether a write whose outcome is unknown took effect. `undefined` means that it cannot tell. */
   reconcile?(args: Args, context: ReconcileContext<Context>): Awaitable<Reconciliation | undefined>;
+  /**
+   * Says whether this one call can do without the approval that the tool needs. Only `true` counts, and an error asks.
+   * It changes `needsApproval` for the call, so a rule that asks or denies still wins.
+   */
+  skipsApproval?(args: Args, context: CallScope<Context> & Pick<ToolContext, 'signal' | 'session'>): Awaitable<boolean>;
   /** Says what a call would do. It is called only when a person is asked. */
   preview?(args: Args, context: ReconcileContext<Context>): Awaitable<CallPreview | undefined>;
   /**

@@ -74,12 +74,24 @@ async function pass(turn: Turn, tool: CompiledTool, part: ToolCallPart, objectio
   const args = part.invalidArguments ?? (await turn.wait(validateArguments(tool, part.arguments)));
   if (typeof args === 'string')
     return invalid(turn, part, tool, `Invalid arguments for ${part.name}: ${args}. It was not run.`);
-  const call = describeCall(turn, tool, part.id, args.json);
+  const isExempt = tool.tool.skipsApproval && (await skipsApproval(turn, tool, part.id, args.value));
+  const call = describeCall(turn, isExempt ? { ...tool, needsApproval: false } : tool, part.id, args.json);
   const verdict = await judge(turn, call, objections);
   if (verdict.action === 'deny') return deny(turn, call, verdict);
   if (verdict.action === 'allow') return { kind: 'admitted', tool, call, args, verdict, allowedBy: allowedBy(verdict) };
   await requestApproval(turn, { tool, call, args, verdict }, newApproval(turn, call, verdict), true);
   return pass(turn, tool, part, []);
+}
+
+async function skipsApproval(turn: Turn, { tool }: CompiledTool, callId: string, args: unknown): Promise<boolean> {
+  try {
+    const context = { ...turn.scopeOf(callId), signal: turn.signal, session: turn.session };
+    return (await turn.wait(tool.skipsApproval?.(args, context))) === true;
+  } catch (error) {
+    turn.signal.throwIfAborted();
+    turn.runtime.reportPrivateFailure(`skipsApproval of ${tool.name}`, error);
+    return false;
+  }
 }
 
 async function passAfterAsking(
