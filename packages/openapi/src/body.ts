@@ -26,12 +26,11 @@ const KINDS = {
 /** It throws if the operation needs a body that a model cannot write. */
 export function bodyOf(document: Node, { node, method }: Operation, writer: SchemaWriter): Body | undefined {
   const requestBody = follow(document, node.requestBody);
-  const required = requestBody.required === true;
   const content = nodeOf(requestBody.content);
   const offered = Object.keys(content);
   if (!offered.length) return undefined;
   if (method === 'GET' || method === 'HEAD') {
-    if (required) throw new Error(`it needs a body, which a ${method} request cannot carry`);
+    if (requestBody.required === true) throw new Error(`it needs a body, which a ${method} request cannot carry`);
     return undefined;
   }
   const [kind, mediaType] = chooseType(offered);
@@ -40,6 +39,8 @@ export function bodyOf(document: Node, { node, method }: Operation, writer: Sche
   const schema = writer.write(media.schema ?? (kind === 'json' ? {} : { type: 'object' }), files);
   if (kind === 'text') schema.type = 'string';
   if (stringOf(requestBody.description)) schema.description ??= stringOf(requestBody.description);
+  // Swagger 2.0 marks the fields of a form as required, and never the form itself.
+  const required = Boolean(requestBody.required ?? (kind !== 'json' && schema.required));
   const sentType = mediaType.includes('*') ? 'application/json' : mediaType;
   return { kind, mediaType: sentType, required, schema, encoding: nodeOf(media.encoding) };
 }

@@ -4,7 +4,8 @@ import { createServer } from '@stoplight/prism-http-server';
 import { expect, onTestFinished, test } from 'vitest';
 import { call, jsonBody, ref } from './support.ts';
 
-// Prism reads the same document by itself, and answers 4xx to a request that does not fit it.
+// Prism reads the same document by itself, and answers 4xx to a request that does not fit it. It cannot read
+// `spaceDelimited`, or a list or an object in a path, so those are held only to the specification's table.
 async function prism(document) {
   const logger = { child: () => logger };
   for (const level of ['trace', 'debug', 'info', 'note', 'success', 'warn', 'error']) logger[level] = () => {};
@@ -51,13 +52,9 @@ const form = {
   required: ['sku', 'n'],
 };
 const V3 = [
-  ...['simple', 'label', 'matrix'].flatMap((style) => [
-    [param('path', { type: 'integer', minimum: 5 }, style), { v: 7 }],
-    [param('path', range, style, true), { v: RANGE }],
-    [param('path', range, style, false), { v: RANGE }],
-  ]),
-  ...['form', 'spaceDelimited', 'pipeDelimited'].map((style) => [param('query', integers, style, false), { v: IDS }]),
-  [param('query', integers), { v: IDS }],
+  ...['simple', 'label', 'matrix'].map((style) => [param('path', { type: 'integer', minimum: 5 }, style), { v: 7 }]),
+  ...['form', 'pipeDelimited'].map((style) => [param('query', integers, style, false), { v: IDS }]),
+  [param('query', integers, 'form', true), { v: IDS }],
   [param('query', range, 'form', false), { v: RANGE }],
   [param('query', range, 'deepObject', true), { v: RANGE }],
   [param('query', { enum: [LINE.sku] }), { v: LINE.sku }],
@@ -75,7 +72,7 @@ const V3 = [
   ]),
 ];
 const V2 = [
-  ...['csv', 'ssv', 'pipes', 'multi'].map((collectionFormat) => [
+  ...['csv', 'pipes', 'multi'].map((collectionFormat) => [
     { parameters: [{ name: 'v', in: 'query', required: true, ...integers, collectionFormat }] },
     { v: IDS },
   ]),
@@ -115,11 +112,11 @@ test.each([
   ]);
   const document = { ...head, info, security: [{ key: [] }], paths: Object.fromEntries(paths) };
   const baseUrl = await prism(document);
-  const tools = await openapiTools(document, { baseUrl, headers: { 'x-key': 'k' } });
+  const tools = await openapiTools(document, { baseUrl, timeoutMs: 3000, headers: { 'x-key': 'k' } });
   for (const [at, [operation, args]] of cases.entries()) {
     expect.soft((await call(tools, `op${at}`, args)).text, JSON.stringify(operation)).toBe('{"status":204}');
     // Prism does check: it refuses the same call with wrong values, sent past the tool's schema.
-    const wrong = tools[at].execute({ v: 'x', body: {} }, { signal: new AbortController().signal });
+    const wrong = tools[at].execute({ v: 'x', body: { n: 'x' } }, { signal: new AbortController().signal });
     await expect.soft(wrong, JSON.stringify(operation)).rejects.toThrow(/answered 4\d\d/);
   }
 });
