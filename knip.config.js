@@ -15,7 +15,7 @@ export default {
     examples: {
       ...spawned('refund-desk/{main,step}.ts'),
       // The manual's recipes are type-checked here.
-      ignoreDependencies: ['@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk', 'openai'],
+      ignoreDependencies: ['@ai-sdk/google', '@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk', 'openai'],
     },
     // A test peer that is run by name.
     'apps/cli': { ignoreDependencies: ['acpx'] },

@@ -7,8 +7,7 @@ import { scriptedClient } from '@reins/core/testing';
 import { openapiTools } from '@reins/openapi';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 
-const read = () =>
-  readFileSync(new URL(import.meta.resolve('@octokit/openapi/generated/api.github.com.json')), 'utf8');
+const read = () => readFileSync(new URL(import.meta.resolve('@octokit/openapi/generated/api.github.com.json')), 'utf8');
 const calling = (name, args) => ({ calls: [{ name, arguments: args }] });
 const report = (what, figure) => console.log(`${what.padEnd(52)}${figure}`);
 

@@ -44,7 +44,7 @@ export function pathText(value: unknown, { name, style, explode }: Style): strin
   return (explode ? items : [items.join(',')]).map((item) => `;${encode(name)}${item && `=${item}`}`).join('');
 }
 
-export function queryPairs(value: unknown, { name, style, explode }: Style): Pair[] {
+function queryPairs(value: unknown, { name, style, explode }: Style): Pair[] {
   if (value === undefined || value === null) return [];
   if (style === 'json') return [[name, encode(JSON.stringify(value))]];
   if (style === 'deepObject') return deepPairs(name, value);

@@ -68,7 +68,10 @@ function isRetryable(code: ModelErrorCode, status: number | undefined, headers: 
   return (code === 'provider_unavailable' || code === 'provider_timeout') && (!status || isTransient(status));
 }
 
-export function diagnose({ body, facts, message }: EndpointFault, { errorCodes = {} }: Protocol): Diagnosis {
+export function diagnose(
+  { body, facts, message }: EndpointFault,
+  { errorCodes = {} }: Pick<Protocol, 'errorCodes'>,
+): Diagnosis {
   if (facts.code) return { code: facts.code, retryable: !facts.permanent, evidence: '' };
   const error = errorIn(body);
   const window = error?.n_ctx && `n_ctx ${error.n_ctx}`;

@@ -15,3 +15,5 @@ export { reportedCost } from './reply/cost.ts';
 export { exactJson } from './reply/exact-json.ts';
 export { dataUrl, joinText } from './request/content.ts';
 export { closedSchema } from './request/output-schema.ts';
+export { portableSchema } from './request/tool-schema.ts';
+export { type RetryOptions, withRetries } from './retries.ts';

@@ -1,0 +1,3 @@
+export { fromAiSdkModel } from './model.ts';
+export type { AiSdkModelOptions } from './model-options.ts';
+export { type AiSdkToolOptions, fromAiSdkTools } from './tools.ts';
