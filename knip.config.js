@@ -22,7 +22,7 @@ export default {
     'packages/acp': spawned('test/agent-process.ts'),
     'packages/capabilities': spawned('test/programs/*.ts'),
     'packages/factory': spawned('test/programs/*.ts'),
-    'packages/http': { entry: ['console/app.js'] },
+    'packages/http/console': { entry: ['bundle.ts', 'src/main.tsx'], ignoreUnresolved: ['./console/app.js'] },
     'packages/mcp': {
       ...spawned('test/peers/*.ts'),
       // Test peers that are run by path.

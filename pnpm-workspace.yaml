@@ -1,5 +1,6 @@
 packages:
   - packages/*
+  - packages/http/console
   - apps/*
   - examples
   - scripts

@@ -2,11 +2,21 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { build } from 'rolldown';
 import { readManifest } from './lib/workspace.mjs';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'bundle-only': { type: 'boolean' } } });
+
+/** A module named `*.inline.ts` runs now, and only the value of its default export goes into the bundle. */
+const inlineValues = {
+  name: 'inline-values',
+  load: {
+    filter: { id: /\.inline\.ts$/ },
+    handler: async (id) => `export default ${JSON.stringify((await import(pathToFileURL(id))).default)};`,
+  },
+};
 
 async function bundle(folder) {
   const entries = Object.values(readManifest(folder).exports);
@@ -16,6 +26,7 @@ async function bundle(folder) {
     input: Object.fromEntries(entries.map((entry) => [basename(entry.default, '.js'), entry['reins-source']])),
     platform: 'node',
     external: (id) => !id.startsWith('.') && !isAbsolute(id),
+    plugins: [inlineValues],
     output: { dir: join(folder, 'dist'), comments: false },
   });
 }

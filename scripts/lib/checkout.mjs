@@ -9,6 +9,7 @@ const BORROWED_NODE = '24.24.0';
 const STATE = join(root, 'node_modules/.reins-bootstrap.json');
 const LOCK = join(root, '.cache/bootstrap.pid');
 const BUILD = join(root, 'scripts/build-package.mjs');
+const SOURCE_FOLDERS = ['src', 'console/src'];
 const windows = process.platform === 'win32';
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -47,9 +48,11 @@ function borrow(wanted, env) {
 
 /** Folders count too, since only their time shows that a file was deleted. */
 function isStale({ folder }, output) {
-  const sources = readdirSync(join(folder, 'src'), { recursive: true }).map((file) => join(folder, 'src', file));
+  const sources = SOURCE_FOLDERS.map((name) => join(folder, name))
+    .filter(existsSync)
+    .flatMap((top) => [top, ...readdirSync(top, { recursive: true }).map((file) => join(top, file))]);
   const built = modified(join(folder, 'dist', output));
-  return [BUILD, join(folder, 'package.json'), join(folder, 'src'), ...sources].some((path) => modified(path) > built);
+  return [BUILD, join(folder, 'package.json'), ...sources].some((path) => modified(path) > built);
 }
 
 function readState() {

@@ -7,11 +7,12 @@ export const DEMO_NOTICE =
 const WORD_MS = 20;
 const GREETING = `This is a scripted demo, with no AI behind it. Try one of these:
 
-- "Where is order 8?" shows a read.
-- "Refund order 7" shows a write that waits for your approval. You can undo it from the audit trail.
-- "Refund order 10" shows one that only a manager may approve.
-- "Refund order 9" shows one that the policy denies.
-- "I want a refund" shows a question.`;
+- **Where is order 8?** shows a read.
+- **Refund order 7** shows a write that waits for your approval. You can undo it from the audit trail.
+- **Refund order 10** shows one that only a manager may approve.
+- **Refund order 9** shows one that the policy denies.
+- **Refund order 11** shows one whose outcome stays unknown until you settle it.
+- **I want a refund** shows a question.`;
 const WHICH_ORDER = { question: 'Which order should I refund?', options: ['Order 7', 'Order 8', 'Order 10'] };
 
 type Line = [text: string, call?: string, args?: object];
@@ -48,7 +49,7 @@ function script({ messages, tools }: LlmRequest): Line {
   if (last.name === 'refund_order') {
     return [last.isError ? 'The refund was not allowed, so nothing was paid.' : `Done. ${result}`];
   }
-  return last.isError ? ['I found no such order. There are orders 7, 8, 9 and 10.'] : afterLookUp(result, wantsRefund);
+  return last.isError ? ['I found no such order. There are orders 7 to 11.'] : afterLookUp(result, wantsRefund);
 }
 
 export const demoClient: LlmClient = {

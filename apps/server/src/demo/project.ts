@@ -10,7 +10,10 @@ const ORDERS: Record<string, { item: string; amount: number }> = {
   8: { item: 'Linen apron', amount: 32 },
   9: { item: 'Espresso machine', amount: 1250 },
   10: { item: 'Oak side table', amount: 420 },
+  11: { item: 'Wool blanket', amount: 58 },
 };
+/** The bank's reply to a refund of this order is always lost. */
+const UNLUCKY_ORDER = '11';
 const HOUR_MS = 3_600_000;
 
 interface Payment {
@@ -34,9 +37,10 @@ function demoTools(ledger: string) {
       .map((line) => JSON.parse(line));
   const book = (line: Payment, idempotencyKey?: string) =>
     appendFile(ledger, `${JSON.stringify({ ...line, idempotencyKey })}\n`);
-  const reconcile = async (_args: Payment, { idempotencyKey }: { idempotencyKey?: string }) => ({
-    applied: (await lines()).some((line) => line.idempotencyKey === idempotencyKey),
-  });
+  const reconcile = async ({ order }: Payment, { idempotencyKey }: { idempotencyKey?: string }) => {
+    if (order === UNLUCKY_ORDER) return undefined;
+    return { applied: (await lines()).some((line) => line.idempotencyKey === idempotencyKey) };
+  };
 
   const lookUp = tool({
     name: 'look_up_order',
@@ -56,6 +60,7 @@ function demoTools(ledger: string) {
     preview: ({ order, amount }) => ({ kind: 'text', text: `Pays $${amount} back for order ${order}.` }),
     async execute({ order, amount }, { idempotencyKey }) {
       await book({ order, amount }, idempotencyKey);
+      if (order === UNLUCKY_ORDER) throw new Error('The bank did not reply.');
       return `Refunded $${amount} on order ${order}.`;
     },
     reconcile,
@@ -77,7 +82,7 @@ function demoTools(ledger: string) {
 }
 
 function demoPolicy({ lookUp, refund, reverse }: ReturnType<typeof demoTools>, store: LimitStore | undefined) {
-  const manager = { role: 'manager', editable: ['amount'], overdueAfterMs: HOUR_MS };
+  const manager = { role: 'manager', editable: ['amount'], overdueAfterMs: HOUR_MS, expireAfterMs: 24 * HOUR_MS };
   return createPolicy({
     store,
     rules: [

@@ -15,7 +15,7 @@ const POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
-  "img-src 'self'",
+  "img-src 'self' data:",
   "connect-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",
@@ -24,9 +24,14 @@ const POLICY = [
 ].join('; ');
 
 export function consoleRoutes(folder: URL): Route[] {
+  async function read(name: string): Promise<string | undefined> {
+    if (name === 'app.js') return (await import('./console-script.inline.ts')).default;
+    return readFile(new URL(name, folder), 'utf8').catch(() => undefined);
+  }
+
   async function asset(name: string, edit = (text: string) => text): Promise<Response> {
     const type = /^[a-z-]+\.[a-z]+$/.test(name) && MEDIA_TYPES[extname(name)];
-    const text = type && (await readFile(new URL(name, folder), 'utf8').catch(() => undefined));
+    const text = type && (await read(name));
     if (!type || !text) throw notFound('file');
     const headers = {
       'Content-Type': type,

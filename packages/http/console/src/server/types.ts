@@ -1,0 +1,37 @@
+// What the server sends, as its own schemas say. These are types alone, so none of the server's code is bundled.
+import type { z } from 'zod';
+import type * as schemas from '../../../src/schemas.ts';
+
+export type { ContentPart, ImagePart, Json, JsonObject, Message, ToolOutcome } from '@reins/core';
+export type { ChangeEvent, SessionEvent } from '../../../src/events.ts';
+export type {
+  Answer,
+  ApprovalDetail,
+  Decided,
+  ListedApproval as Approval,
+  ListedAuditRecord as AuditRecord,
+  ListedQuestion as Question,
+  ListedWrite as Write,
+  QuestionReply,
+  RunInput,
+  SessionSummary,
+  Settlement,
+  UsageReport,
+} from '../../../src/schemas.ts';
+
+export type Me = z.infer<typeof schemas.me>;
+export type SessionDetail = z.infer<typeof schemas.sessionDetail>;
+export type RunReply = z.infer<typeof schemas.runResult | typeof schemas.acceptedRun>;
+export type ErrorBody = z.infer<typeof schemas.errorBody>;
+export type MessagePage = z.infer<typeof schemas.messagePage>;
+export type WriteDetail = z.infer<typeof schemas.writeDetail>;
+export type QuestionDetail = z.infer<typeof schemas.questionDetail>;
+
+/** The lists that come in pages, by their route. */
+export interface Pages {
+  sessions: z.infer<typeof schemas.sessionPage>;
+  approvals: z.infer<typeof schemas.approvalPage>;
+  questions: z.infer<typeof schemas.questionPage>;
+  writes: z.infer<typeof schemas.writePage>;
+  audit: z.infer<typeof schemas.auditPage>;
+}

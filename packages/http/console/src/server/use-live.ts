@@ -1,0 +1,106 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { type Change, onChange } from './changes.ts';
+import { get, isPassing, queryOf } from './request.ts';
+import { RECONNECT_MS, sleep } from './stream.ts';
+import type { Pages } from './types.ts';
+
+const LEAST_REST_MS = 100;
+
+export interface Live<Value> {
+  /** The latest that was read. It stays while the server is away, and until the value for a new key has come. */
+  value?: Value;
+  error?: unknown;
+}
+
+interface Source<Value> {
+  load(signal: AbortSignal): Promise<Value>;
+  /** Whether a change calls for a new read. By default each does. */
+  concerns?(change: ChangeOfKnownKind): boolean;
+  /** Whether the value can no longer change. */
+  isFinal?(value: Value): boolean;
+}
+
+type ChangeOfKnownKind = Exclude<Change, { type: 'anything' }>;
+
+export const isAboutPending = ({ type }: ChangeOfKnownKind) => type === 'pending_changed';
+export const isAboutSessions = ({ type }: ChangeOfKnownKind) => type === 'session_changed';
+export const isAboutSession = (id: string) => (change: ChangeOfKnownKind) =>
+  change.type === 'session_changed' && (change.sessionId ?? id) === id;
+
+/** One read is under way at a time, so replies cannot overtake each other. */
+function keepLoading<Value>(source: Source<Value>, show: (live: Live<Value>) => void): () => void {
+  const stopped = new AbortController();
+  let isStale = true;
+  let isLoading = false;
+
+  async function loadWhileStale(): Promise<void> {
+    isLoading = true;
+    while (isStale && !stopped.signal.aborted) {
+      isStale = false;
+      const startedAt = performance.now();
+      const live: Live<Value> = await source.load(stopped.signal).then(
+        (value) => ({ value, error: undefined }),
+        (error) => ({ error }),
+      );
+      if (stopped.signal.aborted) return;
+      show(live);
+      if (live.value !== undefined && source.isFinal?.(live.value)) return;
+      isStale ||= isPassing(live.error);
+      // A slow server is asked less often.
+      const rest = Math.min(RECONNECT_MS, Math.max(LEAST_REST_MS, performance.now() - startedAt));
+      await sleep(live.error ? RECONNECT_MS : rest);
+    }
+    isLoading = false;
+  }
+
+  const unsubscribe = onChange((change) => {
+    isStale ||= change.type === 'anything' || (source.concerns?.(change) ?? true);
+    if (!isLoading) void loadWhileStale();
+  });
+  void loadWhileStale();
+  return () => {
+    unsubscribe();
+    stopped.abort();
+  };
+}
+
+/** Reads something from the server, and keeps it up to date. A new key starts again, and `false` reads nothing. */
+export function useLive<Value>(key: string | false, source: Source<Value>): Live<Value> {
+  const [live, setLive] = useState<Live<Value>>({});
+  useLayoutEffect(() => {
+    if (key !== false) return keepLoading(source, (next) => setLive((last) => ({ ...last, ...next })));
+  }, [key]);
+  return live;
+}
+
+export interface List<Item> extends Live<Item[]> {
+  /** It is set while there are more. */
+  showMore?(): void;
+}
+
+/** The first pages of a list, kept up to date. */
+export function useList<Path extends keyof Pages, Item>(
+  path: Path,
+  query: Parameters<typeof queryOf>[0],
+  itemsOf: (page: Pages[Path]) => Item[],
+  concerns: Source<unknown>['concerns'],
+): List<Item> {
+  const address = `${path}?${queryOf(query)}`;
+  const [wanted, setWanted] = useState({ address, pages: 1 });
+  const pages = wanted.address === address ? wanted.pages : 1;
+  const { value, error } = useLive(`${pages} ${address}`, {
+    concerns,
+    async load(signal) {
+      const items: Item[] = [];
+      let next: string | null | undefined;
+      for (let count = 0; count < pages && next !== null; count++) {
+        const page = await get<Pages[Path]>(`${path}?${queryOf({ ...query, after: next })}`, signal);
+        items.push(...itemsOf(page));
+        next = page.next;
+      }
+      return { items, hasMore: next !== null };
+    },
+  });
+  const showMore = value?.hasMore ? () => setWanted({ address, pages: pages + 1 }) : undefined;
+  return { value: value?.items, error, showMore };
+}

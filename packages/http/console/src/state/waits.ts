@@ -1,0 +1,23 @@
+import type { Approval, Question, Write } from '../server/types.ts';
+
+/** Something that waits for a person. Its kind is also its route. */
+export type Wait =
+  { kind: 'approvals'; item: Approval } | { kind: 'questions'; item: Question } | { kind: 'writes'; item: Write };
+
+/** A wait that has been on the screen. `isListed` is false once it has been answered, or has otherwise ended. */
+export type ShownWait = Wait & { isListed: boolean };
+
+export const waitsOf = (lists: { approvals?: Approval[]; questions?: Question[]; writes?: Write[] }): Wait[] => [
+  ...(lists.approvals ?? []).map((item): Wait => ({ kind: 'approvals', item })),
+  ...(lists.questions ?? []).map((item): Wait => ({ kind: 'questions', item })),
+  ...(lists.writes ?? []).map((item): Wait => ({ kind: 'writes', item })),
+];
+
+export const keyOf = ({ kind, item }: Wait) => `${kind}/${item.id}`;
+
+/** What is shown after the server has listed what waits. Nothing leaves or changes place, and what is new goes last. */
+export function foldWaits(shown: readonly ShownWait[], listed: readonly Wait[]): ShownWait[] {
+  const next = new Map(shown.map((wait) => [keyOf(wait), { ...wait, isListed: false }]));
+  for (const wait of listed) next.set(keyOf(wait), { ...wait, isListed: true });
+  return [...next.values()];
+}

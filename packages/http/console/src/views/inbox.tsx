@@ -1,0 +1,80 @@
+import { useMemo, useRef, useState } from 'preact/hooks';
+import { Empty, Loading, More } from '../parts/basics.tsx';
+import { Scroller } from '../parts/scroller.tsx';
+import { WaitCard } from '../parts/wait-card.tsx';
+import { lookUp } from '../server/look-up.ts';
+import { isReachable } from '../server/request.ts';
+import { isAboutPending, type List, useLive } from '../server/use-live.ts';
+import { useStore } from '../state/store.ts';
+import { foldWaits, keyOf, type ShownWait, type Wait } from '../state/waits.ts';
+
+export const INBOXES: Record<Wait['kind'], { title: string; none: string; about: string }> = {
+  approvals: { title: 'Approvals', none: 'Nothing to approve', about: 'A call that needs a person waits here.' },
+  questions: { title: 'Questions', none: 'Nothing to answer', about: 'A question from the agent waits here.' },
+  writes: {
+    title: 'Unknown writes',
+    none: 'Every write is accounted for',
+    about: 'A write that was cut off is never guessed at. It waits here for you.',
+  },
+};
+
+/** Everything of one kind that waits, oldest first. What is answered stays until the person clears it or leaves. */
+export function InboxView({ kind, list }: { kind: Wait['kind']; list: List<Wait> }) {
+  const { title, none, about } = INBOXES[kind];
+  const shown = useRef<ShownWait[]>([]);
+  const [clears, setClears] = useState(0);
+  const waits = useMemo(() => foldWaits(shown.current, list.value ?? []), [list.value, clears]);
+  shown.current = waits;
+  const isCurrent = useStore(isReachable) && !list.error;
+
+  function clear(): void {
+    shown.current = [];
+    setClears(clears + 1);
+  }
+
+  return (
+    <>
+      <header class="view-head">
+        <h1>{title}</h1>
+        {waits.some(({ isListed }) => !isListed) && (
+          <button type="button" class="quiet push" onClick={clear}>
+            Clear answered
+          </button>
+        )}
+      </header>
+      <Scroller>
+        {waits.map((wait) => (
+          <WaitCard key={keyOf(wait)} wait={wait} />
+        ))}
+        <More of={list}>Show more</More>
+        <Loading of={list} />
+        {isCurrent && list.value?.length === 0 && <Empty title={none}>{about}</Empty>}
+      </Scroller>
+    </>
+  );
+}
+
+/** The one call that a webhook's link names. */
+export function WaitView({ kind, id }: { kind: Wait['kind']; id: string }) {
+  const live = useLive(id, { load: (signal) => lookUp(kind, id, signal), concerns: isAboutPending });
+  const known = useRef<Wait>(undefined);
+  known.current = live.value?.wait ?? known.current;
+  const isListed = live.value?.wait !== undefined && !live.value.decided;
+  return (
+    <>
+      <header class="view-head">
+        <h1>{INBOXES[kind].title}</h1>
+        <a class="push" href={`#/${kind}`}>
+          Show all
+        </a>
+      </header>
+      <Scroller>
+        {known.current && <WaitCard wait={{ ...known.current, isListed }} />}
+        <Loading of={live} />
+        {live.value && !known.current && (
+          <Empty title="This no longer waits">It has ended, or you may not see it.</Empty>
+        )}
+      </Scroller>
+    </>
+  );
+}

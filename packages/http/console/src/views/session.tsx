@@ -1,0 +1,114 @@
+import { useMemo, useRef, useState } from 'preact/hooks';
+import { AnswerButton } from '../parts/answer-button.tsx';
+import { Empty, Fault, Loading, useAction } from '../parts/basics.tsx';
+import { Composer } from '../parts/composer.tsx';
+import { ItemView } from '../parts/items.tsx';
+import { Markdown } from '../parts/markdown.tsx';
+import { Scroller } from '../parts/scroller.tsx';
+import { change } from '../server/changes.ts';
+import { find } from '../server/request.ts';
+import { sendDraft } from '../server/send.ts';
+import type { Me, SessionDetail } from '../server/types.ts';
+import { isAboutSession, useLive } from '../server/use-live.ts';
+import { useTranscript } from '../server/use-transcript.ts';
+import { type Drafts, NEW_SESSION } from '../state/drafts.ts';
+import { navigate, route } from '../state/route.ts';
+import { type Item, partsOf } from '../state/transcript.ts';
+import { foldWaits, type ShownWait, waitsOf } from '../state/waits.ts';
+import { SessionHeader } from './session-header.tsx';
+
+const PROMPTS = { idle: 'Message the agent', running: 'Steer the agent', suspended: 'Queue a message' };
+
+/** A call that waits needs its buttons, even if no event or message names it. */
+function missingCalls(items: readonly Item[], waits: readonly ShownWait[]): Item[] {
+  return waits.flatMap(({ kind, item, isListed }): Item[] => {
+    if (!isListed || items.some((known) => known.kind === 'call' && known.id === item.id)) return [];
+    return [
+      { kind: 'call', id: item.id, name: item.name, arguments: kind === 'questions' ? {} : item.arguments, steps: [] },
+    ];
+  });
+}
+
+function Conversation({ session }: { session: SessionDetail }) {
+  const { items, draft, begunRuns, cursor } = useTranscript(session.id, session.lastEventId);
+  const shown = useRef<ShownWait[]>([]);
+  const waits = useMemo(() => foldWaits(shown.current, waitsOf(session)), [session]);
+  shown.current = waits;
+  const calls = cursor < session.lastEventId ? [] : missingCalls(items, waits);
+  const queued = session.queuedRuns.filter(({ runId }) => !begunRuns.includes(runId));
+  return (
+    <>
+      <div class="stack" role="log" aria-label="Conversation">
+        {[...items, ...calls].map((item, place) => (
+          <ItemView key={item.kind === 'call' ? item.id : place} item={item} waits={waits} />
+        ))}
+      </div>
+      {/* The draft is outside the log, so that a screen reader waits for the whole reply. */}
+      {draft && <Markdown text={draft} />}
+      {queued.map(({ runId, input, by }) => (
+        <ItemView key={runId} item={{ kind: 'user', parts: partsOf(input), by, state: 'queued' }} waits={waits} />
+      ))}
+    </>
+  );
+}
+
+function Stop({ id }: { id: string }) {
+  const { run, isBusy, error } = useAction();
+  return (
+    <>
+      <AnswerButton isBusy={isBusy} onPress={() => run(() => change(`sessions/${id}/cancel`, {}))}>
+        Stop
+      </AnswerButton>
+      <Fault>{error}</Fault>
+    </>
+  );
+}
+
+const Welcome = ({ me }: { me: Me }) =>
+  me.mayCreate ? (
+    <Empty title="What should the agent do?">You will see each call that it makes, and why it was allowed.</Empty>
+  ) : (
+    <Empty title="Choose from the menu">You may read and answer here, but not start a session.</Empty>
+  );
+
+const Gone = () => (
+  <Empty title="This session is not here">
+    It has been erased, or you may not read it. <a href="#/">Go to the start.</a>
+  </Empty>
+);
+
+/** A session, or the start of a new one. The message box is the same element in both, so typing can go on. */
+export function SessionView({ id, me, drafts }: { id?: string; me: Me; drafts: Drafts }) {
+  const live = useLive(id ?? false, {
+    load: async (signal) => ({ id, session: await find<SessionDetail>(`sessions/${id}`, signal) }),
+    concerns: isAboutSession(id ?? ''),
+  });
+  const session = id && live.value?.id === id ? live.value.session : undefined;
+  const [sent, setSent] = useState(0);
+  const place = id ?? NEW_SESSION;
+  const status = session?.status ?? 'idle';
+  const mayWrite = id ? session !== null && session?.mayWrite !== false : me.mayCreate;
+
+  async function send(): Promise<void> {
+    setSent(sent + 1);
+    const from = route.value;
+    const sessionId = await sendDraft({ drafts, place, isRunning: status === 'running', mostBytes: me.bodyBytes });
+    if (sessionId && !id && route.value === from) navigate(`#/sessions/${sessionId}`);
+  }
+
+  return (
+    <>
+      <SessionHeader key={`header ${place}`} title={id ? 'Session' : 'New session'} session={session} />
+      <Scroller key={`conversation ${place}`} follows jumps={sent} label="Session">
+        {session && <Conversation session={session} />}
+        {session === null && <Gone />}
+        {id ? <Loading of={{ value: session, error: live.error }} /> : <Welcome me={me} />}
+      </Scroller>
+      {mayWrite && (
+        <Composer drafts={drafts} place={place} prompt={PROMPTS[status]} mostBytes={me.bodyBytes} onSend={send}>
+          {session && status !== 'idle' && <Stop id={session.id} />}
+        </Composer>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,144 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { Brand } from '../parts/basics.tsx';
+import { catchLostFocus, focusHome, focusMessage, focusView } from '../parts/focus.ts';
+import { followChanges } from '../server/changes.ts';
+import { isReachable } from '../server/request.ts';
+import type { Me } from '../server/types.ts';
+import { isAboutPending, type List, useList } from '../server/use-live.ts';
+import { Drafts } from '../state/drafts.ts';
+import { navigate, type Route, route } from '../state/route.ts';
+import { useStore } from '../state/store.ts';
+import { type Wait, waitsOf } from '../state/waits.ts';
+import { AuditView } from './audit.tsx';
+import { INBOXES, InboxView, WaitView } from './inbox.tsx';
+import { SessionView } from './session.tsx';
+import { SessionList } from './session-list.tsx';
+import { UsageView } from './usage.tsx';
+
+const PAGE = 200;
+const SHORTCUTS: Record<string, string> = { n: '', a: 'approvals', q: 'questions', w: 'writes', u: 'usage' };
+
+type Lists = Record<Wait['kind'], List<Wait>>;
+
+function onKeyDown(event: KeyboardEvent): void {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (key === 'Escape') focusView();
+  // Letters that are typed in a field or at a button are not meant for the menu.
+  if (!(target instanceof Element) || target.closest('input, textarea, select, form')) return;
+  if (key !== '/' && !Object.hasOwn(SHORTCUTS, key)) return;
+  event.preventDefault();
+  if (key === '/') focusMessage();
+  else navigate(`#/${SHORTCUTS[key]}`);
+}
+
+/** How many things wait that this person may answer. */
+function countOf(...lists: List<Wait>[]): string {
+  const { length } = lists.flatMap(({ value = [] }) => value).filter(({ item }) => item.mayAnswer);
+  return length ? `${length}${lists.some(({ showMore }) => showMore) ? '+' : ''}` : '';
+}
+
+function View({ at: { view, id }, lists, ...person }: { at: Route; lists: Lists; me: Me; drafts: Drafts }) {
+  if (view === 'sessions') return <SessionView id={id} {...person} />;
+  if (view === 'audit') return <AuditView />;
+  if (view === 'usage') return <UsageView />;
+  return id ? (
+    <WaitView key={view + id} kind={view} id={id} />
+  ) : (
+    <InboxView key={view} kind={view} list={lists[view]} />
+  );
+}
+
+export function Shell({ me, onSignOut }: { me: Me; onSignOut(): void }) {
+  const at = useStore(route);
+  const isConnected = useStore(isReachable);
+  const [drafts] = useState(() => new Drafts(me));
+  const [isMenuOpen, setMenuOpen] = useState(false);
+  const useWaits = (kind: Wait['kind']) => useList(kind, { limit: PAGE }, waitsOf, isAboutPending);
+  const lists = { approvals: useWaits('approvals'), questions: useWaits('questions'), writes: useWaits('writes') };
+  const total = countOf(...Object.values(lists));
+
+  useLayoutEffect(() => {
+    const left = new AbortController();
+    void followChanges(left.signal);
+    catchLostFocus(left.signal);
+    addEventListener('keydown', onKeyDown, { signal: left.signal });
+    return () => left.abort();
+  }, []);
+  useLayoutEffect(() => setMenuOpen(false), [at]);
+  useLayoutEffect(() => {
+    if (!isMenuOpen) focusHome();
+  }, [at, isMenuOpen]);
+  useLayoutEffect(() => {
+    document.title = `${total && `(${total}) `}Reins${isConnected ? '' : ' (not connected)'}`;
+    return () => {
+      document.title = 'Reins';
+    };
+  }, [total, isConnected]);
+
+  /** A link to the view that is already shown changes no address, and must still close the menu. */
+  const onMenuClick = ({ target }: Event) => (target as Element).closest('a') && route.set({ ...route.value });
+  const link = (view: Route['view'], label: string, count?: string) => (
+    <a
+      href={`#/${view}`}
+      aria-current={at.view === view ? 'page' : undefined}
+      aria-keyshortcuts={Object.keys(SHORTCUTS).find((key) => SHORTCUTS[key] === view)}
+    >
+      {label} <span class="count">{count}</span>
+    </a>
+  );
+  const inbox = (kind: Wait['kind']) => link(kind, INBOXES[kind].title, countOf(lists[kind]));
+
+  function signOut(): void {
+    drafts.forget();
+    onSignOut();
+  }
+
+  return (
+    <div id="shell">
+      <header id="top-bar">
+        <button
+          id="menu"
+          type="button"
+          aria-controls="sidebar"
+          aria-expanded={isMenuOpen}
+          onClick={() => setMenuOpen(!isMenuOpen)}
+        >
+          Menu <span class="count">{total}</span>
+        </button>
+        <Brand />
+      </header>
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: Enter on a link is a click too */}
+      <nav id="sidebar" aria-label="Console" onClick={onMenuClick}>
+        <Brand />
+        {me.mayCreate && (
+          <a href="#/" class="button" aria-keyshortcuts="n">
+            New session <kbd>n</kbd>
+          </a>
+        )}
+        <div class="links">
+          {inbox('approvals')}
+          {(me.questions || Boolean(lists.questions.value?.length)) && inbox('questions')}
+          {inbox('writes')}
+          {me.audit && link('audit', 'Audit trail')}
+          {link('usage', 'Usage')}
+        </div>
+        <SessionList current={at.id} />
+        <footer>
+          <span id="who" title={me.roles.length ? `Roles: ${me.roles.join(', ')}` : undefined}>
+            {me.user} · {me.tenant}
+          </span>
+          <button type="button" class="quiet" onClick={signOut}>
+            Sign out
+          </button>
+        </footer>
+      </nav>
+      <div id="pane">
+        {me.banner && <aside id="banner">{me.banner}</aside>}
+        <main id="view" tabIndex={-1}>
+          <View at={at} lists={lists} me={me} drafts={drafts} />
+        </main>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+// The server and the agent write for programmers and for the model. This file says the same things to support staff.
+import type { Approval, AuditRecord } from './server/types.ts';
+
+export type Tone = 'good' | 'warn' | 'bad' | 'plain';
+
+export interface Status {
+  label: string;
+  tone: Tone;
+}
+
+export const OUTCOMES: Record<AuditRecord['outcome'], Status> = {
+  ok: { label: 'Done', tone: 'good' },
+  error: { label: 'Failed', tone: 'bad' },
+  denied: { label: 'Denied', tone: 'bad' },
+  skipped: { label: 'Not run', tone: 'plain' },
+  interrupted: { label: 'Interrupted', tone: 'warn' },
+  unknown: { label: 'Outcome unknown', tone: 'warn' },
+  waiting: { label: 'Needs approval', tone: 'warn' },
+};
+
+export const NEEDS_ANSWER: Status = { label: 'Needs an answer', tone: 'warn' };
+
+export const NOT_CONFIRMED = 'No confirmation came back, so it may or may not have taken effect.';
+
+export const findingOf = (applied: boolean): Status =>
+  applied ? { label: 'Took effect', tone: 'good' } : { label: 'Did not take effect', tone: 'plain' };
+
+export const answerOf = (approve: boolean, by: string | undefined): Status => ({
+  label: `${approve ? 'Approved' : 'Denied'}${by ? ` by ${by}` : ''}`,
+  tone: approve ? 'good' : 'bad',
+});
+
+/** The gate's own sentences. A business's reasons are shown as it wrote them. */
+const GATE_SENTENCES: [RegExp, string][] = [
+  [/The host's policy allows it\./, 'The rules allow it.'],
+  [/The host's policy wants an approval for it\./, 'The rules ask for an approval.'],
+  [/The host's policy does not allow it\./, 'The rules do not allow it.'],
+  [/The host's policy could not be checked\.|The permission engine failed:.*/s, 'The rules could not be checked.'],
+  [/ \(context\.user\)/, ''],
+];
+const GATE_SOURCES = ['authorize', 'engine', 'tool', 'no_rule', 'unknown_write', 'approval', 'recovery'];
+
+export const plainText = (text: string) =>
+  GATE_SENTENCES.reduce((plain, [found, wanted]) => plain.replace(found, wanted), text);
+
+/** Why a call was allowed, asked for or denied, with the names of the business's rules. */
+export function reasonOf({ reason, rules = [] }: { reason: string; rules?: string[] }): string {
+  const named = rules.filter((rule) => !GATE_SOURCES.includes(rule));
+  return plainText(reason) + (named.length ? ` (${named.length > 1 ? 'rules' : 'rule'}: ${named.join(', ')})` : '');
+}
+
+export function needsOf({ needs }: Pick<Approval, 'needs'>): string | undefined {
+  const people = needs.map(
+    ({ role, count }) => `${count === 1 ? 'one person' : `${count} people`}${role ? ` with the role ${role}` : ''}`,
+  );
+  return people.length ? `It needs approval from ${people.join(', and from ')}.` : undefined;
+}
+
+export const WHY_NOT: Record<NonNullable<Approval['whyNot']>, string> = {
+  not_approver: 'Somebody who may approve must answer this.',
+  requester: 'You asked for this or changed it, so somebody else must approve it.',
+  missing_role: 'It waits for somebody with a role that you do not have.',
+  already_answered: 'You have approved this. It waits for somebody else.',
+};
+
+const ASK_OPERATOR = 'Tell whoever runs this server.';
+const MODEL_AWAY = 'The AI model could not be reached. Try again in a moment.';
+const MODEL_SETUP = `The AI model is not set up correctly. ${ASK_OPERATOR}`;
+export const BUDGET_SPENT = 'The budget is used up. Whoever runs this server can raise it.';
+
+const ENDINGS: Record<string, string> = {
+  write_result_unknown: 'The agent stopped, because it is not known whether a change took effect.',
+  deadline_exceeded: 'The agent ran out of time. Ask for less at once.',
+  max_iterations: 'The agent stopped after many steps. Ask it to go on.',
+  doom_loop: 'The agent kept repeating itself. Try other words.',
+  length_truncated: 'The answer was too long, and was cut off. Ask the agent to go on.',
+  token_budget_exceeded: BUDGET_SPENT,
+  cost_budget_exceeded: BUDGET_SPENT,
+  no_output: 'The agent gave no answer. Try again.',
+  content_filtered: 'The AI model declined to answer. Try other words.',
+  context_window_exceeded: 'This conversation is too long for the AI model. Start a new session.',
+  input_refused: 'The rules do not allow this message.',
+  cleanup_pending: 'An earlier step is still running. Try again in a moment.',
+  call_denied: 'It was denied, so nothing changed.',
+  tool_failed: 'It failed, so nothing changed.',
+  already_undone: 'This has already been undone, or an undo is under way.',
+  nothing_to_undo: 'This cannot be undone.',
+  approval_gone: 'An answer came too late, and did not count.',
+  question_gone: 'An answer came too late, and did not count.',
+  provider_rate_limited: 'The AI model is busy. Try again in a moment.',
+  provider_unavailable: MODEL_AWAY,
+  provider_unreachable: MODEL_AWAY,
+  provider_timeout: MODEL_AWAY,
+  provider_stream_broken: MODEL_AWAY,
+  provider_rejected_request: `The AI model refused the request. ${ASK_OPERATOR}`,
+  provider_authentication_failed: MODEL_SETUP,
+  provider_model_not_found: MODEL_SETUP,
+  provider_quota_exhausted: MODEL_SETUP,
+  price_unknown: MODEL_SETUP,
+};
+
+/** Why a run did not finish. Its `error` is never shown, since that may name addresses and options. */
+export function endingOf(reason: string): string {
+  if (reason.startsWith('answer_')) return 'An answer did not count, because the call had changed.';
+  return ENDINGS[reason] ?? `The agent could not finish. If it happens again, tell whoever runs this server.`;
+}
