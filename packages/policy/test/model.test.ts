@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { flawIn } from '../../core/test/support.ts';
 import { CARD, createWorld, DAILY, EXPIRY_MS, HUGE, LARGE } from './support/world.ts';
 
-const SEEDS = process.env.REINS_FULL_TESTS ? 500 : 25;
+const SEEDS = process.env.REINS_FULL_TESTS ? 500 : 40;
 const STEPS = 40;
 const PEOPLE = { ana: [], mia: ['manager'], max: ['manager'], moe: ['manager'] };
 
@@ -14,7 +14,8 @@ function actionsIn({ pick, below, attempts, ...world }) {
   return {
     run: (agent) => agent.run(`Help me with ${CARD}.`, somebody()),
     callTool: (agent) => agent.callTool('refund', { amount: 1 + below(100) }, somebody()),
-    undo: (agent) => agent.undo(pick(attempts)?.callId ?? 'none', somebody()),
+    undo: (agent) =>
+      agent.undo(attempts.find(({ name, hasLanded }) => name === 'refund' && hasLanded)?.callId ?? 'none', somebody()),
     async answer(agent) {
       const { approvals, questions } = await agent.pending();
       const decisions = approvals.map(({ callId, name, arguments: args }) => {
@@ -43,7 +44,7 @@ async function play(seed) {
   const actions = actionsIn(world);
   const mayCrash = seed % 2 === 0;
   const names = Object.keys(actions).filter((name) => mayCrash || name !== 'cutPower');
-  const often = [...Array(8).fill('answer'), 'run', 'run', 'settle', 'undo', 'compact'];
+  const often = [...Array(8).fill('answer'), 'run', 'run', 'settle', 'undo', 'undo', 'compact'];
   for (let step = 0; step < STEPS; step++) {
     const crashes = mayCrash && world.below(4) === 0;
     await using agent = world.open(crashes ? world.below(8) : undefined);

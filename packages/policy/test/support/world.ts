@@ -41,7 +41,10 @@ export function createWorld(seed) {
     const isTainted = seen.includes(OUTSIDE);
     const words = `${isTainted ? OUTSIDE : 'Fine.'} ${'Talk. '.repeat(200)}`;
     if (tools.length === 0 || below(3) === 0) return words;
-    const offered = tools.map(({ name }) => name).filter((name) => name !== 'reverse');
+    // On some days only sub-agents read mail, so that nothing else can bring the mark to their parent.
+    const isParent = tools.some(({ name }) => name === 'delegate');
+    const avoided = isParent && seed % 3 > 0 ? ['reverse', 'read_email'] : ['reverse'];
+    const offered = tools.map(({ name }) => name).filter((name) => !avoided.includes(name));
     const calls = Array.from({ length: 1 + below(3) }, () => pick([...offered, 'refund'])).map((name) => ({
       name,
       arguments: name === 'refund' ? { amount: 1 + below(100), isTainted } : { words },
