@@ -30,8 +30,9 @@ function prepareTool({ substitute }: Runtime, tool: Tool): CompiledTool {
   const compiled = compileTool(tool);
   if (!substitute) return compiled;
   const { sideEffect, needsApproval, idempotent, sequential, untrusted, childTools } = tool;
+  const skipsApproval = tool.skipsApproval?.bind(tool);
   const flags = { sideEffect, needsApproval, idempotent, sequential, untrusted, childTools };
-  return { ...compiled, tool: { ...compiled.spec, ...flags, execute: substitute } };
+  return { ...compiled, tool: { ...compiled.spec, ...flags, skipsApproval, execute: substitute } };
 }
 
 /** Of two tools with one name the later wins, so a host's tool replaces an extension's. */

@@ -207,3 +207,11 @@ test('a tool knows when an earlier attempt with its key may have landed', async 
   await agent.callTool('pay');
   expect(pay.runs.map(({ isRepeat }) => isRepeat)).toEqual([false, true, false]);
 });
+
+test("a dry run keeps a tool's own way to skip approval", async () => {
+  const pay = spy('pay', { sideEffect: true, skipsApproval: ({ amount }) => amount < 10 });
+  const { agent } = setUp([], { tools: [pay] });
+  agent.substituteTools(() => 'Pretended.');
+  expect((await agent.callTool('pay', { amount: 1 })).output).toBe('Pretended.');
+  expect((await agent.callTool('pay', { amount: 99 })).reason).toBe('call_denied');
+});

@@ -48,6 +48,7 @@ export function quarantine<Args, Context>(read: Tool<Args, Context>, options: Qu
     sequential,
     childTools,
     timeoutMs,
+    skipsApproval: read.skipsApproval?.bind(read),
     preview: read.preview?.bind(read),
     async execute(args, context) {
       try {

@@ -1,7 +1,7 @@
 // Random days at a desk with sub-agents, compactions, edits, expiries, undos, crashes and power cuts, held to the promises.
 import { afterEach, expect, test, vi } from 'vitest';
 import { flawIn } from '../../core/test/support.ts';
-import { CARD, createWorld, DAILY, EXPIRY_MS, HUGE, LARGE } from './support/world.ts';
+import { CARD, createWorld, DAILY, EXPIRY_MS, HUGE, LARGE, OUTSIDE } from './support/world.ts';
 
 const SEEDS = process.env.REINS_FULL_TESTS ? 500 : 40;
 const STEPS = 40;
@@ -53,6 +53,7 @@ async function play(seed) {
     }));
     if (!crashes) expect(['internal_error', 'store_failed']).not.toContain(result?.reason);
     expect(result?.reason).not.toBeInstanceOf(Error);
+    if (JSON.stringify(await agent.history()).includes(OUTSIDE)) expect(agent.untrusted).toEqual(['read_email']);
     if (result?.status === 'suspended')
       expect(result.pendingApprovals.length + (result.pendingQuestions?.length ?? 0)).toBeGreaterThan(0);
   }

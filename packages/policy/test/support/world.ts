@@ -6,7 +6,7 @@ import { allow, ask, cardNumbers, createPolicy, deny, inMemoryLimitStore, limit,
 export const CARD = '4242424242424242';
 export const [LARGE, HUGE, DAILY] = [50, 90, 100];
 export const EXPIRY_MS = 60_000;
-const OUTSIDE = 'OUTSIDE-WORDS';
+export const OUTSIDE = 'OUTSIDE-WORDS';
 const parameters = { type: 'object' };
 
 const twoManagers = ask('Large.', { role: 'manager', count: 2, editable: ['amount'] });
