@@ -11,6 +11,7 @@ import type {
   TenantUsage,
 } from '@reins/http';
 import type { Database } from './database.ts';
+import { Lanes } from './lanes.ts';
 
 type RunRow = Pick<RunRecord, 'id' | 'session' | 'tenant' | 'createdAt' | 'attempt'> & {
   idempotencyKey: string | null;
@@ -61,6 +62,8 @@ const USAGE_BY_DAY = `
     unpriced_calls AS "unpricedCalls"
   FROM reins.daily_usage WHERE tenant = $1 AND day BETWEEN $2 || '-01' AND $2 || '-31' ORDER BY day, model`;
 
+/** One has the lock, and the next is already waiting for it. */
+const ADMISSIONS_AT_ONCE = 2;
 const PRUNED_AT_ONCE = 5000;
 
 const toRun = ({ idempotencyKey, request, result, ...run }: RunRow): RunRecord => ({
@@ -71,6 +74,8 @@ const toRun = ({ idempotencyKey, request, result, ...run }: RunRow): RunRecord =
 });
 
 export function recordStore({ query, checkHealth }: Database): Required<RecordStore> {
+  // A tenant's runs are admitted under one lock. Waiting for it in the database would use up everybody's connections.
+  const admissions = new Lanes(ADMISSIONS_AT_ONCE);
   const first = async <Row>(sql: string, values: unknown[]) => (await query<Row>(sql, values))[0];
   const runsWhere = async (condition: string, values: unknown[]) =>
     (await query<RunRow>(`SELECT ${RUN} FROM reins.runs WHERE ${condition}`, values)).map(toRun);
@@ -111,9 +116,14 @@ export function recordStore({ query, checkHealth }: Database): Required<RecordSt
       const { id, session, tenant, idempotencyKey, createdAt, request } = run;
       const { title = '', maxConcurrent = Infinity, maxQueued = Infinity, maxQueuedBytes = Infinity } = admission;
       const row = [id, session, tenant, idempotencyKey, createdAt, JSON.stringify(request), String(request.kind ?? '')];
-      const { outcome } = (await first<{ outcome: Outcome }>(
-        'SELECT reins.add_run($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) AS outcome',
-        [...row, title, maxConcurrent, maxQueued, maxQueuedBytes],
+      const { outcome } = (await admissions.take(tenant, () =>
+        first<{ outcome: Outcome }>('SELECT reins.add_run($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) AS outcome', [
+          ...row,
+          title,
+          maxConcurrent,
+          maxQueued,
+          maxQueuedBytes,
+        ]),
       )) as { outcome: Outcome };
       if (outcome === 'first' || outcome === 'behind') {
         const place = admission.reportPlace && { isFirst: outcome === 'first' };

@@ -27,33 +27,7 @@ const SELECT = `
   SELECT id AS "sessionId", seq, created_at AS "createdAt", updated_at AS "updatedAt", index_json AS index, ${HELD} AS held
   FROM reins.journals`;
 
-// One statement, so that a process that stalls holds no lock. Locking the lease's row orders it against a takeover.
-const APPEND = `
-  WITH lease AS (
-    UPDATE reins.leases SET expires_at = now() + $3 * interval '1 millisecond'
-    WHERE journal_id = $1 AND owner = $2 RETURNING journal_id
-  ), created AS (
-    INSERT INTO reins.journals (id, seq, created_at, updated_at, status, pending, index_json, last_batch, deadline)
-    SELECT journal_id, cardinality($6::text[]), $7, $8, $9, $10, $11, $4, $12 FROM lease WHERE $5::bigint = 0
-    ON CONFLICT DO NOTHING RETURNING key
-  ), extended AS (
-    UPDATE reins.journals
-    SET seq = seq + cardinality($6), updated_at = $8, status = $9, pending = $10, index_json = $11, last_batch = $4,
-      deadline = $12
-    FROM lease WHERE id = journal_id AND seq = $5 RETURNING key
-  ), journal AS (
-    TABLE created UNION ALL TABLE extended
-  ), appended AS (
-    INSERT INTO reins.entries SELECT key, $5 + n, json FROM journal, unnest($6) WITH ORDINALITY AS entry (json, n)
-  ), wait AS (
-    SELECT * FROM unnest($13::text[], $14::text[], $15::bigint[]) AS wait (kind, call_id, since) WHERE call_id IS NOT NULL
-  ), ended AS (
-    DELETE FROM reins.waits WHERE journal = (TABLE extended) AND (kind, call_id) NOT IN (SELECT kind, call_id FROM wait)
-  ), begun AS (
-    INSERT INTO reins.waits (journal, kind, call_id, prefix, since)
-    SELECT key, kind, call_id, left($1, strpos($1, ':')), since FROM journal, wait ON CONFLICT DO NOTHING
-  )
-  SELECT EXISTS (TABLE lease) AS held, EXISTS (TABLE journal) AS appended, CASE WHEN $16 THEN reins.durably() END`;
+const APPEND = 'SELECT * FROM reins.append($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)';
 
 const READ = `
   SELECT json FROM (

@@ -1,5 +1,6 @@
 import { openPostgres } from '@reins/postgres';
-import { describe, expect, test } from 'vitest';
+import pg from 'pg';
+import { describe, expect, test, vi } from 'vitest';
 import { startServer, until } from '../../http/test/support/harness.ts';
 import { HAS_PGBOUNCER, startPgBouncer } from './support/pgbouncer.ts';
 import { describeWithPostgres, open, sql } from './support/postgres.ts';
@@ -71,6 +72,22 @@ describeWithPostgres('connections', (database) => {
     await sql(admin, 'ALTER ROLE app CONNECTION LIMIT -1');
     expect((await client.get('/readyz')).status).toBe(200);
     expect((await client.run(session, 'hi')).status).toBe('completed');
+  });
+
+  test("a tenant whose runs wait for their lock does not use up the others' connections", async () => {
+    const url = await database.createDatabase();
+    const backend = await open(url);
+    const addRun = vi.spyOn(backend.records, 'addRun');
+    const { client, as } = await serve(backend);
+    const [session, other] = [await client.session(), await as('other', 'user')];
+    const holder = new pg.Client(url);
+    await holder.connect();
+    await holder.query("SELECT pg_advisory_lock(hashtextextended('reins runs of acme', 0))");
+    const waiting = Promise.all(Array.from({ length: 15 }, () => client.post(`${session}/runs`, { input: 'hi' })));
+    await until(() => addRun.mock.calls.length === 15);
+    expect((await other.run(await other.session(), 'hi')).status).toBe('completed');
+    await holder.end();
+    expect(new Set((await waiting).map(({ status }) => status))).toEqual(new Set([202]));
   });
 
   test("a session's live text goes only to the nodes on which somebody reads it", async () => {

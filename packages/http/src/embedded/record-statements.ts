@@ -1,5 +1,5 @@
 import type { DailyUsage, ListedSession, RunHead } from '../ports/record-indexes.ts';
-import type { NewRun, RunRecord, SessionRecord, TenantUsage } from '../ports/record-store.ts';
+import type { RunRecord, SessionRecord, TenantUsage } from '../ports/record-store.ts';
 import type { Connection } from './database.ts';
 
 export interface RunRow extends Omit<RunRecord, 'idempotencyKey' | 'request' | 'result'> {
@@ -8,10 +8,22 @@ export interface RunRow extends Omit<RunRecord, 'idempotencyKey' | 'request' | '
   result: string | null;
 }
 
+/** How far a session's events and its projection have come. */
+export interface Counters {
+  key: string;
+  tenant: string;
+  lastEventSeq: number;
+  projectedSeq: number | null;
+}
+
 export const PRUNED_AT_ONCE = 1000;
 
 const SESSION = 'key, tenant, created_by AS createdBy, created_at AS createdAt, title, last_event_seq AS lastEventSeq';
+const COUNTERS = 'key, tenant, last_event_seq AS lastEventSeq, projected_seq AS projectedSeq';
 const RUN = 'id, session, tenant, idempotency_key AS idempotencyKey, created_at AS createdAt, attempt, request, result';
+
+const ADD_TOKENS = `input_tokens = input_tokens + excluded.input_tokens,
+  output_tokens = output_tokens + excluded.output_tokens`;
 
 // A row's later columns lie behind its request, so whatever is read of many runs comes from this index alone.
 const UNFINISHED = 'runs INDEXED BY inbox WHERE ended_at IS NULL';
@@ -44,9 +56,7 @@ export function prepareStatements(database: Connection) {
     sessions: query<SessionRecord>(`SELECT ${SESSION} FROM sessions WHERE tenant = ? AND (created_at, key) < (?, ?)
       ORDER BY created_at DESC, key DESC LIMIT ?`),
     search: { created: search('created_at'), updated: search('updated_at') },
-    counters: query<{ tenant: string; lastEventSeq: number; projectedSeq: number | null }>(
-      'SELECT tenant, last_event_seq AS lastEventSeq, projected_seq AS projectedSeq FROM sessions WHERE key = ?',
-    ),
+    counters: query<Counters>(`SELECT ${COUNTERS} FROM sessions WHERE key = ?`),
     unprojected: value<string>('SELECT key FROM sessions WHERE projected_seq IS NULL AND key > ? ORDER BY key LIMIT ?'),
     rename: query('UPDATE sessions SET title = ? WHERE key = ?'),
     touch: query("UPDATE sessions SET updated_at = ?, title = iif(title = '', ?, title) WHERE key = ?"),
@@ -77,11 +87,15 @@ export function prepareStatements(database: Connection) {
          concat_ws(' ', count(*), max(position), (SELECT last_event_seq FROM sessions WHERE key = session)) AS version
        FROM ${UNFINISHED} GROUP BY session`,
     ),
-    begin: query<RunRow & { mayHaveWritten: number }>(`UPDATE runs SET attempt = attempt + 1
-      WHERE id = ? AND ended_at IS NULL RETURNING ${RUN}, may_write AS mayHaveWritten`),
-    current: query<Pick<NewRun, 'session'>>(
-      'SELECT session FROM runs WHERE id = ? AND attempt = ? AND ended_at IS NULL',
-    ),
+    begin: query('UPDATE runs SET attempt = attempt + 1 WHERE id = ? AND ended_at IS NULL'),
+    begun: query<
+      RunRow & Omit<Counters, 'key' | 'tenant'> & { mayHaveWritten: number }
+    >(`SELECT id, session, runs.tenant,
+        idempotency_key AS idempotencyKey, runs.created_at AS createdAt, attempt, request, result,
+        may_write AS mayHaveWritten, last_event_seq AS lastEventSeq, projected_seq AS projectedSeq
+      FROM runs JOIN sessions ON key = session WHERE id = ?`),
+    current: query<Counters>(`SELECT ${COUNTERS} FROM sessions
+      WHERE key = (SELECT session FROM runs WHERE id = ? AND attempt = ? AND ended_at IS NULL)`),
     markWriting: query('UPDATE runs SET may_write = 1 WHERE id = ?'),
     endRun: query('UPDATE runs SET ended_at = ?, result = ? WHERE id = ?'),
 
@@ -89,12 +103,9 @@ export function prepareStatements(database: Connection) {
     events: query<{ seq: number; event: string }>(
       'SELECT seq, event FROM events WHERE session = ? AND seq > ? ORDER BY seq LIMIT ?',
     ),
-    addToMonth: query(`INSERT INTO usage VALUES (@tenant, @period, @inputTokens, @outputTokens) ON CONFLICT DO UPDATE
-      SET input_tokens = input_tokens + @inputTokens, output_tokens = output_tokens + @outputTokens`),
-    addToDay: query(`INSERT INTO daily_usage
-      VALUES (@tenant, @day, @model, @inputTokens, @outputTokens, @costUsd, @unpricedCalls) ON CONFLICT DO UPDATE
-      SET input_tokens = input_tokens + @inputTokens, output_tokens = output_tokens + @outputTokens,
-        cost_usd = round(cost_usd + @costUsd, 12), unpriced_calls = unpriced_calls + @unpricedCalls`),
+    addToMonth: query(`INSERT INTO usage VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET ${ADD_TOKENS}`),
+    addToDay: query(`INSERT INTO daily_usage VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET ${ADD_TOKENS},
+      cost_usd = round(cost_usd + excluded.cost_usd, 12), unpriced_calls = unpriced_calls + excluded.unpriced_calls`),
     usage: query<TenantUsage>(`SELECT input_tokens AS inputTokens, output_tokens AS outputTokens FROM usage
       WHERE tenant = ? AND period = ?`),
     usageByDay: query<DailyUsage>(`SELECT day, model, input_tokens AS inputTokens, output_tokens AS outputTokens,

@@ -10,7 +10,7 @@ import type {
   StoredEvent,
 } from '../ports/record-store.ts';
 import { type Connection, DURABLE } from './database.ts';
-import { PRUNED_AT_ONCE, prepareStatements, type RunRow } from './record-statements.ts';
+import { type Counters, PRUNED_AT_ONCE, prepareStatements, type RunRow } from './record-statements.ts';
 
 const parseResult = (json: string | null) => (json === null ? undefined : JSON.parse(json));
 
@@ -50,34 +50,32 @@ export function sqliteRecordStore(database: Connection, access: SqliteAccess): R
   }
 
   function beginRun(id: string): BegunRun | undefined {
-    const begun = sql.begin.get(id);
-    const counters = begun && sql.counters.get(begun.session);
-    if (!begun || !counters) return undefined;
-    const { mayHaveWritten, ...row } = begun;
-    const { lastEventSeq, projectedSeq } = counters;
+    // RETURNING would cost a temporary table, which is more than the second statement.
+    const begun = sql.begin.run(id).changes > 0 && sql.begun.get(id);
+    if (!begun) return undefined;
+    const { mayHaveWritten, lastEventSeq, projectedSeq, ...row } = begun;
     return { run: toRun(row), lastEventSeq, projectedSeq, mayHaveWritten: mayHaveWritten === 1 };
   }
 
-  function project(session: string, { after, seq, usage, suspended }: Projection): void {
-    const counters = sql.counters.get(session);
+  function project(counters: Counters | undefined, { after, seq, usage, suspended }: Projection): void {
     if (!counters || counters.projectedSeq !== after) return;
-    sql.setProjected.run(seq, suspended === undefined ? null : Number(suspended), session);
-    for (const used of usage) {
-      const row = { ...used, tenant: counters.tenant, period: used.day.slice(0, 7) };
-      sql.addToDay.run(row);
-      if (after !== null) sql.addToMonth.run(row);
+    const { key, tenant } = counters;
+    sql.setProjected.run(seq, suspended === undefined ? null : Number(suspended), key);
+    for (const { day, model, inputTokens, outputTokens, costUsd, unpricedCalls } of usage) {
+      sql.addToDay.run(tenant, day, model, inputTokens, outputTokens, costUsd, unpricedCalls);
+      if (after !== null) sql.addToMonth.run(tenant, day.slice(0, 7), inputTokens, outputTokens);
     }
   }
 
   function recordProgress({ runId, attempt, time, events, spent, projection, mayWrite, result }: RunProgress) {
-    const session = sql.current.get(runId, attempt)?.session;
-    const counters = session === undefined ? undefined : sql.counters.get(session);
-    if (session === undefined || !counters) return undefined;
+    const counters = sql.current.get(runId, attempt);
+    if (!counters) return undefined;
+    const session = counters.key;
     let seq = counters.lastEventSeq;
     for (const event of events) sql.addEvent.run(session, ++seq, time, JSON.stringify(event));
     if (events.length) sql.setLastEvent.run(seq, session);
-    if (spent) sql.addToMonth.run({ ...spent, tenant: counters.tenant });
-    if (projection) project(session, projection);
+    if (spent) sql.addToMonth.run(counters.tenant, spent.period, spent.inputTokens, spent.outputTokens);
+    if (projection) project(counters, projection);
     if (mayWrite) sql.markWriting.run(runId);
     if (result) {
       sql.endRun.run(time, JSON.stringify(result), runId);
@@ -135,7 +133,7 @@ export function sqliteRecordStore(database: Connection, access: SqliteAccess): R
 
     projectedSeq: (session) => access.read(() => sql.counters.get(session)?.projectedSeq),
     unprojectedSessions: (after, limit) => access.read(() => sql.unprojected.all(after, limit)),
-    project: (session, projection) => access.write(() => project(session, projection)),
+    project: (session, projection) => access.write(() => project(sql.counters.get(session), projection)),
     events: (session, { after, limit, maxBytes = Infinity }) =>
       access.read(() => eventPage(session, after, limit, maxBytes)),
     usage: (tenant, period) => access.read(() => sql.usage.get(tenant, period) ?? { inputTokens: 0, outputTokens: 0 }),

@@ -5,11 +5,18 @@ const LIGHT_LOAD = 0.25;
 const TURNS_PER_START = 16;
 /** How long a tenant counts as being about after its last start. */
 const ABOUT_FOR_MS = 2000;
+/** For this long after a tenant has started its only session, the others leave `YIELD_MS` between their starts. */
+const HEAD_START_MS = 50;
+const YIELD_MS = 10;
 
 interface Share {
+  tenant: string;
   working: number;
   line: (() => Promise<void>)[];
 }
+
+const isLone = ({ working, line }: Share) => working + line.length === 1;
+const comesFirst = (share: Share, other: Share) => share.working < other.working || (isLone(share) && !isLone(other));
 
 /**
  * Shares a process's workers, and its event loop, between tenants. The tenant with the fewest at work goes first.
@@ -24,7 +31,9 @@ export class Scheduler {
   #tenantsAtWork = 0;
   /** The last start, and when any other tenant last started. */
   #last = { tenant: '', at: -Infinity, otherAt: -Infinity };
-  #turnsToWait = 0;
+  /** The last start of a tenant's only session. */
+  #lastLone = { tenant: '', at: -Infinity };
+  #isPaused = false;
 
   constructor(workers: number) {
     this.#workers = workers;
@@ -41,14 +50,16 @@ export class Scheduler {
       .map(([tenant, { working, line }]) => ({ tenant, working, waiting: line.length }));
   }
 
-  /** Whether so few workers are busy, or claimed by this tenant, that no other process could do better. */
+  /** Whether no other process could do better: it is the tenant's only session here, or few workers are claimed. */
   isLightlyLoaded(tenant: string): boolean {
-    return this.#working + (this.#shares.get(tenant)?.line.length ?? 0) < this.#workers * LIGHT_LOAD;
+    const share = this.#shares.get(tenant);
+    if (!share && this.free > 0) return true;
+    return this.#working + (share?.line.length ?? 0) < this.#workers * LIGHT_LOAD;
   }
 
   /** Runs `work`, which must not reject, when it is this tenant's turn. */
   add(tenant: string, work: () => Promise<void>): void {
-    const share = this.#shares.get(tenant) ?? { working: 0, line: [] };
+    const share = this.#shares.get(tenant) ?? { tenant, working: 0, line: [] };
     this.#shares.set(tenant, share);
     share.line.push(async () => {
       const { at, otherAt } = this.#last;
@@ -74,10 +85,11 @@ export class Scheduler {
 
   #startNext(): void {
     while (this.#waiting.size && (this.free > 0 || this.#tenantsAtWork < this.#workers)) {
-      const share = [...this.#waiting].reduce((least, other) => (other.working < least.working ? other : least));
-      const isPaced = share.working > 0 && performance.now() - this.#last.otherAt < ABOUT_FOR_MS;
-      if (!this.#fits(share.working) || (isPaced && this.#turnsToWait > 0)) return;
-      if (isPaced) this.#pause();
+      const share = [...this.#waiting].reduce((least, other) => (comesFirst(other, least) ? other : least));
+      const isPaced = !isLone(share) && performance.now() - this.#last.otherAt < ABOUT_FOR_MS;
+      if (!this.#fits(share.working) || (isPaced && this.#isPaused)) return;
+      if (isPaced) this.#pause(share);
+      if (isLone(share)) this.#lastLone = { tenant: share.tenant, at: performance.now() };
       const start = share.line.shift();
       this.#waiting.delete(share);
       if (share.line.length) this.#waiting.add(share);
@@ -88,9 +100,15 @@ export class Scheduler {
     }
   }
 
-  #pause(): void {
-    const turn = () => (--this.#turnsToWait > 0 ? setImmediate(turn) : this.#startNext());
-    this.#turnsToWait = TURNS_PER_START;
-    setImmediate(turn);
+  #pause({ tenant }: Share): void {
+    const resumeAfter = (turns: number) => {
+      if (turns > 0) return void setImmediate(resumeAfter, turns - 1);
+      this.#isPaused = false;
+      this.#startNext();
+    };
+    this.#isPaused = true;
+    const lone = this.#lastLone;
+    if (lone.tenant !== tenant && performance.now() - lone.at < HEAD_START_MS) setTimeout(resumeAfter, YIELD_MS, 0);
+    else resumeAfter(TURNS_PER_START);
   }
 }

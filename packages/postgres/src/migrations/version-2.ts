@@ -56,13 +56,52 @@ const WAITS = String.raw`
     coalesce((value ->> 'requestedAt')::float8, updated_at)
   FROM calls ORDER BY key, ordinality ON CONFLICT DO NOTHING;`;
 
-// Each of these is a transaction in one round trip, so a process that stalls can hold no lock.
+// Each of these is a transaction in one round trip, so a process that stalls can hold no lock. PostgreSQL also
+// keeps their plans, which through a pooler it could not do for prepared statements.
 const FUNCTIONS = `
   -- Makes this transaction wait for the disk, whatever the role, the database or a pooler's last client has set.
   CREATE FUNCTION reins.durably() RETURNS boolean LANGUAGE plpgsql AS $$
   BEGIN
     IF current_setting('synchronous_commit') = 'off' THEN SET LOCAL synchronous_commit = on; END IF;
     RETURN true;
+  END $$;
+
+  -- Locking the lease's row orders this against a takeover.
+  CREATE FUNCTION reins.append(
+    _id text, _owner uuid, _lease_ms float8, _batch uuid, _after bigint, _entries text[], _first_time bigint,
+    _last_time bigint, _status text, _pending boolean, _index text, _deadline float8,
+    _wait_kinds text[], _wait_calls text[], _wait_times bigint[], _durable boolean, OUT held boolean, OUT appended boolean
+  ) LANGUAGE plpgsql AS $$
+  DECLARE
+    _key bigint;
+  BEGIN
+    UPDATE reins.leases SET expires_at = now() + _lease_ms * interval '1 millisecond'
+    WHERE journal_id = _id AND owner = _owner;
+    held := FOUND;
+    IF _durable THEN PERFORM reins.durably(); END IF;
+    IF held AND _after = 0 THEN
+      INSERT INTO reins.journals (id, seq, created_at, updated_at, status, pending, index_json, last_batch, deadline)
+      VALUES (_id, cardinality(_entries), _first_time, _last_time, _status, _pending, _index, _batch, _deadline)
+      ON CONFLICT DO NOTHING RETURNING key INTO _key;
+    ELSIF held THEN
+      UPDATE reins.journals
+      SET seq = seq + cardinality(_entries), updated_at = _last_time, status = _status, pending = _pending,
+        index_json = _index, last_batch = _batch, deadline = _deadline
+      WHERE id = _id AND seq = _after RETURNING key INTO _key;
+    END IF;
+    appended := _key IS NOT NULL;
+    IF NOT appended THEN RETURN; END IF;
+
+    INSERT INTO reins.entries SELECT _key, _after + n, json FROM unnest(_entries) WITH ORDINALITY AS entry (json, n);
+    IF NOT _pending THEN
+      DELETE FROM reins.waits WHERE journal = _key;
+      RETURN;
+    END IF;
+    DELETE FROM reins.waits WHERE journal = _key AND (kind, call_id) NOT IN (SELECT * FROM unnest(_wait_kinds, _wait_calls));
+    INSERT INTO reins.waits (journal, kind, call_id, prefix, since)
+    SELECT _key, kind, call_id, left(_id, strpos(_id, ':')), since
+    FROM unnest(_wait_kinds, _wait_calls, _wait_times) AS wait (kind, call_id, since)
+    WHERE call_id IS NOT NULL ON CONFLICT DO NOTHING;
   END $$;
 
   CREATE FUNCTION reins.add_run(
