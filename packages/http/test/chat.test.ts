@@ -183,6 +183,39 @@ test('a reload finds the wait on another server, and later what a manager decide
   expect(reloaded.parts()).toMatchObject([{ state: 'output-denied' }, { type: 'text' }]);
 });
 
+test('after a crash in the middle of a reply, the chat shows the turn once', async () => {
+  const first = await start({ agent: { authorize: () => true } });
+  const { chat, world, folder } = first;
+  const pay = { text: 'Paying.', calls: [{ name: 'pay', arguments: { amount: 5 } }] };
+  world.reply = ({ messages, onText, signal }) => {
+    if (messages.length === 1) return pay;
+    onText('It is');
+    return once(signal, 'abort');
+  };
+  void chat.say('hi');
+  await until(() => chat.text() === 'Paying.|It is');
+  await first.stop();
+  await until(() => chat.error);
+
+  world.reply = () => 'It is paid.';
+  const { url, client } = await startServer({ folder, world });
+  const again = openChat(url, client, { messages: chat.messages });
+  await again.regenerate();
+  expect(again.parts()).toMatchObject([{ text: 'Paying.' }, { output: 'paid 5' }, { text: 'It is paid.' }]);
+  expect(world.payments).toHaveLength(1);
+});
+
+test('an open stream ends when its reader loses the session', async () => {
+  let mayRead = true;
+  const { url, clerk } = await startDesk({ authorize: () => ONE_MANAGER, server: { canAccess: () => mayRead } });
+  const chat = openChat(url, clerk);
+  const sent = chat.say('refund {"amount":900}');
+  await until(() => chat.asks().length);
+  mayRead = false;
+  await sent;
+  expect(chat.error.message).toContain('closed early');
+});
+
 test('a cancel ends the stream, whether the turn runs or waits', async () => {
   const { url, as, world } = await start();
   const client = await as('acme', 'intern', false);
@@ -247,6 +280,8 @@ test("a sub-agent's write is approved in the chat", async () => {
   await chat.answer(true);
   await chat.endsWith('outer');
   expect(chat.parts()).toMatchObject([{ output: 'inner' }, { type: 'tool-pay', output: '1' }, { text: 'outer' }]);
+  await chat.regenerate();
+  expect([chat.text(), paid]).toEqual(['outer', [1]]);
 });
 
 test('a question is answered as a tool is', async () => {

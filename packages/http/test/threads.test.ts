@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { HttpAgent } from '@ag-ui/client';
 import { Hono } from 'hono';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
@@ -220,6 +221,22 @@ test('a message that a reload has listed is played back too, and only in its own
   expect([reloaded.text(), world.payments.length]).toEqual(['result: paid 5', 1]);
   await openChat(url, client, { id: 'copy', messages }).regenerate();
   expect(world.payments).toHaveLength(2);
+});
+
+test("a stored journal keeps its messages' turns, and its call of a client's tool", async () => {
+  const { url, client, world, backend } = await startServer({ ...ALLOW, clientTools: ['pick'] });
+  const frozen = JSON.parse(readFileSync(new URL('fixtures/chat-journal-v1.json', import.meta.url), 'utf8'));
+  await client.post('/v1/sessions', { id: 'frozen' });
+  const lease = await backend.sessionStore.acquire('acme:frozen');
+  await backend.sessionStore.append(lease, { ...frozen, expectedSeq: 0, durable: false });
+  await lease.release();
+
+  const chat = openChat(url, client, { id: 'frozen' });
+  await chat.resumeStream();
+  await chat.addToolOutput({ tool: 'pick', toolCallId: chat.parts()[0].toolCallId, output: 'red' });
+  await chat.endsWith('result: red');
+  await chat.sendMessage({ id: 'first', parts: [{ type: 'text', text: 'pay 5' }] });
+  expect([chat.text(), world.payments]).toEqual(['result: paid 5', []]);
 });
 
 test('ten requests at once for one message make one write', async () => {

@@ -58,7 +58,7 @@ function messageOf({ host, body }: ChatCall, { id, parts }: UiMessage): Posted['
 }
 
 function toolPartsOf(reply: UiMessage | undefined): ToolPart[] {
-  const parts = reply?.parts.slice(-MOST_PARTS_READ).filter(isRecord) ?? [];
+  const parts = reply?.role === 'assistant' ? reply.parts.slice(-MOST_PARTS_READ).filter(isRecord) : [];
   const lastStep = parts.findLastIndex(({ type }) => type === 'step-start');
   return parts.flatMap(({ toolCallId, ...part }, place) =>
     typeof toolCallId === 'string' ? { ...part, toolCallId, isInLastStep: place > lastStep } : [],
@@ -103,7 +103,7 @@ async function chat(call: ChatCall & Call<unknown, { wait?: boolean }>): Promise
   const isReply = ({ role }: UiMessage) => role === 'assistant';
   const subject = messages.findLast((each) => isReply(each) && messageId && each.id === messageId) ?? messages.at(-1);
   const message = subject?.role === 'user' ? messageOf(call, subject) : undefined;
-  const parts = toolPartsOf(message ? messages.findLast(isReply) : subject && isReply(subject) ? subject : undefined);
+  const parts = toolPartsOf(message ? messages.findLast(isReply) : subject);
   const posted = {
     threadId,
     message,

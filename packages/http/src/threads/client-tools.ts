@@ -1,9 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   defaultTransport,
   type Extension,
   type ExtensionSession,
   isRecord,
-  type Json,
   type PendingQuestion,
   type Schema,
   type Tool,
@@ -14,7 +14,7 @@ import {
 import { z } from 'zod';
 import { type AgentWiring, CLIENT_TOOL_NAME, type Settings } from '../options.ts';
 import { parse } from '../routes/route.ts';
-import { readRun } from '../work/runs.ts';
+import { asJson, type RunRequest, readRun } from '../work/runs.ts';
 
 /** Names the extension's state in the journal, and is the `header` of the question that stands for a call. */
 const CLIENT_TOOLS = 'client_tools';
@@ -32,7 +32,7 @@ const definitions = () =>
   );
 
 /** Picks the tools that the operator allows from those that a client offers. */
-export function allowedTools({ clientTools = [] }: Settings, offered: unknown[]): unknown[] {
+export function allowedTools<Offered>({ clientTools = [] }: Settings, offered: Offered[]): Offered[] {
   return offered.filter(
     (tool) => isRecord(tool) && ['*', tool.name].some((name) => clientTools.includes(name as string)),
   );
@@ -73,22 +73,31 @@ function toTool({ name, description, parameters }: ToolSpec): Tool {
   };
 }
 
+function storedTools(session: ExtensionSession): ToolSpec[] {
+  const state = session.state(CLIENT_TOOLS) as { v: number; tools: ToolSpec[] } | undefined;
+  return state?.v === 1 ? state.tools : [];
+}
+
+/** A run that begins a turn says which tools it has. Any other run keeps those of the turn that it carries on. */
+function toolsOfRun(request: RunRequest | undefined): ToolSpec[] | undefined {
+  if (request?.kind === 'steer') return [];
+  return request?.kind === 'input' ? (request.clientTools ?? []) : undefined;
+}
+
 /** Offers the tools that came with a turn's request. They are journalled, so that any process can carry the turn on. */
 function clientToolsExtension(settings: Settings): Extension {
   let tools: Tool[] = [];
   let isListingOthers = false;
-  const storedIn = (session: ExtensionSession) => (session.state(CLIENT_TOOLS) as { tools: Json[] } | undefined)?.tools;
   return {
     name: CLIENT_TOOLS,
     inherit: 'none',
     async beforeTurn({ executionId }, session) {
       const record = await settings.backend.records.run(executionId);
       const request = record && readRun(record).request;
-      const stored = storedIn(session) ?? [];
-      const specs = request && 'input' in request ? ('clientTools' in request && request.clientTools) || [] : stored;
-      if (JSON.stringify(specs) !== JSON.stringify(stored))
-        await session.setState(CLIENT_TOOLS, { v: 1, tools: specs as Json[] });
-      tools = (allowedTools(settings, specs) as ToolSpec[]).map(toTool);
+      const stored = storedTools(session);
+      const specs = toolsOfRun(request) ?? stored;
+      if (!isDeepStrictEqual(specs, stored)) await session.setState(CLIENT_TOOLS, asJson({ v: 1, tools: specs }));
+      tools = allowedTools(settings, specs).map(toTool);
     },
     // A client's tool never stands in for one of the agent's. `toolNames` asks this function too.
     tools(session) {

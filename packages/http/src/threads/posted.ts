@@ -35,14 +35,10 @@ export const staysOpenQuery = () =>
 /** Reads a body that holds a whole thread. Its older messages are dropped, and only `threadBytes` binds the others. */
 export async function readThread(context: Context, { limits }: Host): Promise<unknown> {
   const body = await readUnchecked(context, Math.max(limits.threadBytes, limits.bodyBytes));
-  if (!isRecord(body) || !Array.isArray(body.messages)) return checked(body);
-  const { messages, ...rest } = body;
-  return { ...checked(rest), messages: messages.slice(-MOST_MESSAGES_READ) };
-}
-
-function checked<Value>(body: Value): Value {
-  checkSize(body, ['body']);
-  return body;
+  if (!isRecord(body)) return body;
+  const { messages, resume, tools } = body;
+  checkSize({ resume, tools }, ['body']);
+  return { ...body, messages: Array.isArray(messages) ? messages.slice(-MOST_MESSAGES_READ) : messages };
 }
 
 /** Holds a new part of a thread to the limits that the body of any other request has. */
