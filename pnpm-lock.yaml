@@ -325,6 +325,9 @@ importers:
 
   examples:
     dependencies:
+      '@ag-ui/client':
+        specifier: 1.0.5
+        version: 1.0.5(zod@4.6.7)
       '@ai-sdk/react':
         specifier: 4.0.192
         version: 4.0.192(react@19.3.1)(zod@4.6.7)
