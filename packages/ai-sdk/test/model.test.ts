@@ -3,7 +3,7 @@ import { Agent, ConfigError, inMemorySessionStore, tool, toolContent, withFallba
 import { llmClientContract } from '@reins/core/testing';
 import { simulateReadableStream } from 'ai';
 import { MockLanguageModelV3, MockLanguageModelV4 } from 'ai/test';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { bedrock, google, stage } from './vendors.ts';
 
@@ -121,6 +121,15 @@ test("settings and Claude's cache markers reach the wire, and an id that repeats
   ]);
   const ids = Array.from(requests()[2].matchAll(/"toolUseId":"(\w+)"/g), ([, id]) => id);
   expect([ids, new Set(ids).size]).toEqual([['use_0', 'use_0', ids[2], ids[2]], 2]);
+});
+
+test('a missing key is reported with the name of its variable', async () => {
+  vi.stubEnv('GOOGLE_GENERATIVE_AI_API_KEY', undefined);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { client, requests } = await stage(google, [DONE], { apiKey: null });
+  const { reason, error } = await run(client);
+  expect([reason, requests()]).toEqual(['provider_authentication_failed', []]);
+  expect(error.message).toContain('GOOGLE_GENERATIVE_AI_API_KEY');
 });
 
 describe('other providers', () => {

@@ -7,11 +7,12 @@ export interface Credentials {
   query: [name: string, value: string][];
   /** The values to keep out of a result. Others, such as a customer's id, may be part of it. */
   secrets: string[];
-  /** The values to keep out of an error: all of them. */
+  /** The values to keep out of an error: all but the media types. */
   values: string[];
 }
 
 const SECRET_NAME = /auth|cookie|key|token|secret|passw|sig|session|credential|jwt|bearer/i;
+const PUBLIC_NAME = /^(accept|content-type)$/i;
 
 // Hiding a shorter value would damage ordinary words and numbers.
 const SHORTEST_SECRET = 8;
@@ -43,7 +44,7 @@ export async function credentialsFor(
     headers: headersOf(given.headers),
     query: given.query,
     secrets: all.flatMap(([name, value]) => (isSecret(name) ? formsOf(value) : [])),
-    values: all.flatMap(([, value]) => formsOf(value)),
+    values: all.flatMap(([name, value]) => (PUBLIC_NAME.test(name) ? [] : formsOf(value))),
   };
 }
 

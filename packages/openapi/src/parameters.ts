@@ -22,6 +22,9 @@ const ARGUMENT_NAME = /^[\w.-]{1,64}$/;
 /** The parameters of the path and of the operation, whose own replace the path's. */
 export function declaredParameters(document: Node, { pathItem, node }: Operation): Node[] {
   const all = [...listOf(pathItem.parameters), ...listOf(node.parameters)].map((item) => follow(document, item));
+  const stray = all.find((parameter) => !['path', 'query', 'header', 'cookie'].includes(String(parameter.in)));
+  if (stray)
+    throw new Error(`its parameter ${stray.name} is in ${stray.in}, and not in a path, query, header or cookie`);
   return [...new Map(all.map((parameter) => [`${parameter.in} ${parameter.name}`, parameter])).values()];
 }
 

@@ -111,6 +111,7 @@ test.each([
   [{ requestBody: jsonBody({ $ref: 'other.yaml#/Order' }) }, 'is outside the document'],
   [{ requestBody: jsonBody(ref('Missing')) }, 'leads nowhere'],
   [{ parameters: [{ $ref: '#/paths/~1bad/post/parameters/0' }] }, 'leads back to itself'],
+  [{ parameters: [{ name: 'order', in: 'body' }] }, 'its parameter order is in body'],
   [{ parameters: [{ name: 'X-Shop', in: 'header', required: true }] }, 'it needs the header X-Shop'],
   [
     {

@@ -29,7 +29,7 @@ export async function withRetries<Reply>(
       const { code, retryable, contextWindow } = diagnose(fault, {});
       const { status, cure } = fault.facts;
       const detail = redact(oneLine(fault.message)).replace(/\.$/, '');
-      const said = code === 'provider_authentication_failed' ? withoutKeys(detail) : detail;
+      const said = code === 'provider_authentication_failed' && !fault.facts.code ? withoutKeys(detail) : detail;
       const message = `${label} failed${status ? ` (HTTP ${status})` : ''}: ${said}.`;
       if (!retryable || attempt >= maxAttempts) {
         const tried = attempt > 1 && `Gave up after ${attempt} attempts.`;
