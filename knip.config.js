@@ -13,7 +13,7 @@ export default {
     },
     scripts: { entry: ['packaging/consumer.ts'] },
     examples: {
-      ...spawned('refund-desk/{main,step}.ts'),
+      ...spawned('refund-desk/{main,step}.ts', 'airline/benchmark.ts'),
       // The manual's recipes are type-checked here.
       ignoreDependencies: ['@ai-sdk/google', '@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk', 'openai'],
     },
@@ -28,6 +28,7 @@ export default {
       // Test peers that are run by path.
       ignoreDependencies: ['@modelcontextprotocol/conformance', '@modelcontextprotocol/server-everything'],
     },
+    'packages/policy': spawned('test/support/{racer,typed-rules}.ts'),
     'packages/postgres': spawned('test/support/plugin.mjs'),
     'packages/sessions': spawned('test/support/{holder,marathon,racer,victim}.ts'),
     'packages/subagents': spawned('test/office-process.ts'),

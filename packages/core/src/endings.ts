@@ -2,7 +2,7 @@ import { errorMessage, ReinsError } from './errors.ts';
 import type { Ending } from './result.ts';
 import { timedOut } from './waiting.ts';
 
-export const interrupted = (reason: string, error: string): Ending => ({ status: 'interrupted', reason, error });
+const interrupted = (reason: string, error: string): Ending => ({ status: 'interrupted', reason, error });
 export const failed = (reason: string, error: string): Ending => ({ status: 'failed', reason, error });
 
 export const COMPLETED: Ending = { status: 'completed', reason: 'completed' };

@@ -48,7 +48,7 @@ export async function endOfWrite(turn: Turn, write: Write, outcome: Known | Unfi
   return { ...reviewed, content: withRemark(write.remark, reviewed.content), write, undo };
 }
 
-export function unknownEnd(write: Write, cause = NO_RESULT_RECORDED): CallEnd {
+function unknownEnd(write: Write, cause = NO_RESULT_RECORDED): CallEnd {
   const why = clipText(cause, LONGEST_CAUSE) || 'It failed.';
   const content = textContent(`The outcome of this write is unknown: ${why}\n${UNKNOWN_ADVICE}`);
   const { callId, name, remark } = write;

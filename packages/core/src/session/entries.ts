@@ -128,7 +128,7 @@ export interface SessionState {
 }
 
 /** The state as a snapshot holds it. The first release kept less than this one needs. */
-export type StoredState = Omit<SessionState, 'waits' | 'executions'> & {
+type StoredState = Omit<SessionState, 'waits' | 'executions'> & {
   approvals: readonly Wait[];
   executions?: string[];
 };
@@ -159,7 +159,7 @@ export interface CallFinished extends CallFacts {
   grounds?: Grounds;
 }
 
-export interface WriteSettled extends CallFacts {
+interface WriteSettled extends CallFacts {
   type: 'write_settled';
   callId: string;
   applied: boolean;
