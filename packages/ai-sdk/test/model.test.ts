@@ -129,7 +129,7 @@ test('a missing key is reported with the name of its variable', async () => {
   const { client, requests } = await stage(google, [DONE], { apiKey: null });
   const { reason, error } = await run(client);
   expect([reason, requests()]).toEqual(['provider_authentication_failed', []]);
-  expect(error.message).toContain('GOOGLE_GENERATIVE_AI_API_KEY');
+  expect(error).toContain('GOOGLE_GENERATIVE_AI_API_KEY');
 });
 
 describe('other providers', () => {
