@@ -41,7 +41,8 @@ function script({ messages, tools }: LlmRequest): Line {
     if (order) return lookUp(order);
     return wantsRefund && offers('ask_user') ? ['I can do that.', 'ask_user', WHICH_ORDER] : [GREETING];
   }
-  const result = textOf(last.content);
+  // An approver's note or edit comes first, in a part of its own.
+  const result = textOf(last.content.slice(-1));
   if (last.name === 'ask_user') {
     const order = !last.isError && numberIn(result);
     return order ? lookUp(order) : ['I need the number of an order, so nothing was refunded.'];

@@ -8,6 +8,13 @@ const hangUp = () => Promise.reject(new Error('socket hang up at 10.0.0.7:443'))
 const amountsOf = ({ cards }) => cards.locator('.fields dd').allTextContents();
 const TALL = { viewport: { width: 1100, height: 1300 } };
 
+/** All later clicks and keys bear the same time, however slow the machine is. */
+const stopEventClock = ({ page }) =>
+  page.evaluate(() => {
+    const time = performance.now();
+    Object.defineProperty(Event.prototype, 'timeStamp', { get: () => time });
+  });
+
 describe.runIf(hasChromium)('approvals in the console', () => {
   const visit = useBrowser();
 
@@ -47,11 +54,7 @@ describe.runIf(hasChromium)('approvals in the console', () => {
     await tab.button('Approve').waitFor();
     await tab.button('Approve').scrollIntoViewIfNeeded();
     const spot = await centreOf(tab.button('Approve'));
-    // Both clicks bear the same time, however long the next call takes to come.
-    await tab.page.evaluate(() => {
-      const time = performance.now();
-      Object.defineProperty(Event.prototype, 'timeStamp', { get: () => time });
-    });
+    await stopEventClock(tab);
     await tab.page.mouse.click(...spot);
     const next = tab.button('Approve', tab.cards.nth(1));
     await eventually(async () => Math.abs((await centreOf(next))[1] - spot[1])).toBeLessThan(8);
@@ -164,6 +167,19 @@ describe.runIf(hasChromium)('approvals in the console', () => {
       await tab.page.keyboard.type('was unsure');
       expect(await tab.page.getByLabel('Note').inputValue()).toBe('I was unsure');
     }
+  });
+
+  test('words that were meant for an edit open no view when a colleague answers first', async () => {
+    const { url, clerk } = await startDesk();
+    const { id } = await clerk.call('refund', { amount: 5 });
+    const tab = await visit(`${url}/#/approvals`, clerk);
+    await stopEventClock(tab);
+    await tab.button('Edit').click();
+    await tab.page.getByLabel('to', { exact: true }).pressSequentially('J');
+    await clerk.post(`/v1/approvals/${id}`, { approve: false });
+    await tab.sees('Denied by carl');
+    await tab.page.keyboard.type('uan');
+    expect([await tab.focused(), tab.page.url()]).toEqual(['article', `${url}/#/approvals`]);
   });
 
   test('a write that throws at once can be settled in its conversation, and every answer stays on record', async () => {

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { launch } from 'puppeteer-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { hasProgram } from '../../../../test/support/programs.ts';
+import { FULL_TESTS, hasProgram } from '../../../../test/support/programs.ts';
 import { startDesk } from '../support/desk.ts';
 
 const FIREFOX = ['/usr/bin/firefox-esr'].find(existsSync);
 
 // Playwright drives only its own build of Firefox. Puppeteer drives Debian's, over WebDriver BiDi.
-test.runIf(hasProgram('Firefox ESR', Boolean(FIREFOX)))(
+test.runIf(FULL_TESTS && hasProgram('Firefox ESR', Boolean(FIREFOX)))(
   'in Firefox, a refund is asked for, edited, approved and shown in the reports',
   { timeout: 120_000 },
   async () => {

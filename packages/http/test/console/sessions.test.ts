@@ -52,7 +52,8 @@ describe.runIf(hasChromium)('sessions in the console', () => {
 
   test('each session keeps its draft, and typing goes on through a first message', async () => {
     const { url, client } = await startServer();
-    const tab = await visit(url, client);
+    const tab = await visit(url, client, { hasTouch: true, isMobile: true });
+    await tab.box.tap();
     const draft = 'and now a few unsent words, while it answers';
     await tab.page.keyboard.type(`hello\n${draft}`, { delay: 10 });
     await tab.sees('echo: hello');

@@ -97,6 +97,11 @@ test('what waits keeps its place, whether it is answered or comes back', () => {
   ]);
 });
 
+test("a call that a chat page answers is nobody's question", () => {
+  const questions = [{ question: { header: 'client_tools' } }, { id: 'mine', question: {} }];
+  expect(waitsOf({ questions }).map(({ item }) => item.id)).toEqual(['mine']);
+});
+
 describe('an edit', () => {
   const body = { count: { type: 'integer', maximum: 9 }, speed: { enum: ['slow', 'fast'] }, tags: { type: 'array' } };
   const schema = {

@@ -220,5 +220,5 @@ function QuestionForm({ item: { mayAnswer, requestedBy, question }, ...props }: 
 export function AnswerForm({ wait, ending }: Omit<Props<unknown>, 'item'>) {
   if (wait.kind === 'approvals') return <ApprovalForm item={wait.item} wait={wait} ending={ending} />;
   if (wait.kind === 'writes') return <WriteForm item={wait.item} wait={wait} ending={ending} />;
-  return <QuestionForm item={wait.item} wait={wait} ending={ending} />;
+  return <QuestionForm key={wait.item.requestedAt} item={wait.item} wait={wait} ending={ending} />;
 }

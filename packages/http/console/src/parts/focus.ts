@@ -5,7 +5,8 @@ export const focusMessage = () => document.getElementById('message')?.focus();
 
 /** Puts the focus where the person most likely goes on. On a phone, a field would raise the keyboard over the view. */
 export function focusHome(): void {
-  if (matchMedia('(pointer: fine)').matches && document.getElementById('message')) focusMessage();
+  const box = document.getElementById('message');
+  if (box && (box === document.activeElement || matchMedia('(pointer: fine)').matches)) box.focus();
   else focusView();
 }
 

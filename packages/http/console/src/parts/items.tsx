@@ -4,6 +4,7 @@ import { addressOf } from '../image.ts';
 import type { Call } from '../state/call.ts';
 import type { Item } from '../state/transcript.ts';
 import { keyOf, type ShownWait } from '../state/waits.ts';
+import { OUTCOMES } from '../wording.ts';
 import { AnswerForm } from './answer-forms.tsx';
 import { Folded } from './basics.tsx';
 import { Arguments, CallHeader, Preview, Timeline } from './call-parts.tsx';
@@ -17,7 +18,7 @@ function CallCard({ call, waits }: { call: Call; waits: readonly ShownWait[] }) 
   const { name, arguments: args, originalArguments } = approval ?? call;
   return (
     <article class={`card call ${open ? 'waiting' : ''}`} aria-label={`Call to ${name}`}>
-      <CallHeader name={question ? 'Question' : name} status={call.status}>
+      <CallHeader name={question ? 'Question' : name} status={approval ? OUTCOMES.waiting : call.status}>
         {call.isOfSubagent && <span class="muted push">sub-agent</span>}
       </CallHeader>
       {question && <p class="preview">{revealed(question)}</p>}

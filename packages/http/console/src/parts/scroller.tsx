@@ -14,6 +14,8 @@ function keepSteady(scroller: HTMLElement, content: HTMLElement, follows: boolea
   let anchors: { element: Element; top: number }[] = [];
   /** How far the list could be scrolled before it, or its window, changed size. */
   let lastEnd = 0;
+  /** Whether only the pointer has kept the list from following its end. */
+  let isHeldBack = false;
 
   function anchorAt({ target }: Event): void {
     const card = target instanceof Element && target.closest(follows ? '.card.waiting' : '.card');
@@ -21,7 +23,7 @@ function keepSteady(scroller: HTMLElement, content: HTMLElement, follows: boolea
   }
 
   function restore(): void {
-    const wasAtEnd = scroller.scrollTop >= Math.min(lastEnd, endOf(scroller)) - NEAR_END_PX;
+    const wasAtEnd = isHeldBack || scroller.scrollTop >= Math.min(lastEnd, endOf(scroller)) - NEAR_END_PX;
     const anchor = anchors.find(({ element }) => element.isConnected && (!follows || element.closest('.waiting')));
     if (anchor) {
       const wanted = scroller.scrollTop + topOf(anchor.element) - anchor.top;
@@ -33,6 +35,7 @@ function keepSteady(scroller: HTMLElement, content: HTMLElement, follows: boolea
       content.style.minHeight = '';
       if (wasAtEnd) scroller.scrollTop = scroller.scrollHeight;
     }
+    isHeldBack = wasAtEnd && anchor !== undefined;
     lastEnd = endOf(scroller);
     measure();
   }
@@ -47,6 +50,7 @@ function keepSteady(scroller: HTMLElement, content: HTMLElement, follows: boolea
   signal.addEventListener('abort', () => observer.disconnect());
   scroller.addEventListener('pointermove', anchorAt, { signal });
   scroller.addEventListener('pointerleave', anchorAt, { signal });
+  scroller.addEventListener('wheel', () => (isHeldBack = false), { signal, passive: true });
   scroller.addEventListener('scroll', measure, { signal });
 }
 

@@ -52,12 +52,14 @@ interface Sending {
   place: string;
   isRunning: boolean;
   mostBytes: number;
+  /** It is called in the same step that moves the draft, so the box is never drawn empty. */
+  onSent(sessionId: string): void;
 }
 
-/** Sends a draft, and gives its session's id. If that fails, the draft is back in its box with the reason. */
-export async function sendDraft({ drafts, place, isRunning, mostBytes }: Sending): Promise<string | undefined> {
+/** Sends a draft. If that fails, the draft is back in its box with the reason. */
+export async function sendDraft({ drafts, place, isRunning, mostBytes, onSent }: Sending): Promise<void> {
   const draft = drafts.of(place);
-  if (draft.isSending || isEmpty(draft)) return undefined;
+  if (draft.isSending || isEmpty(draft)) return;
   const { text, images, attempt: earlier } = draft;
   const rest = afterAttempt(draft);
   const sessionId = place || earlier?.sessionId || randomId();
@@ -74,10 +76,10 @@ export async function sendDraft({ drafts, place, isRunning, mostBytes }: Sending
     await (place === NEW_SESSION ? deliverFirst(attempt) : deliver(attempt));
   } catch (error) {
     drafts.put(place, { ...withAttemptBack(drafts.of(place)), error: messageOf(error) });
-    return undefined;
+    return;
   }
   const typedSince = drafts.of(place);
   drafts.put(place, EMPTY_DRAFT);
   drafts.put(sessionId, { text: typedSince.text, images: typedSince.images });
-  return sessionId;
+  onSent(sessionId);
 }

@@ -4,7 +4,8 @@ import { get, isPassing, queryOf } from './request.ts';
 import { RECONNECT_MS, sleep } from './stream.ts';
 import type { Pages } from './types.ts';
 
-const LEAST_REST_MS = 100;
+/** The rest between reads doubles while changes keep coming, so a busy server is asked about once a second. */
+const FIRST_REST_MS = 100;
 
 export interface Live<Value> {
   /** The latest that was read. It stays while the server is away, and until the value for a new key has come. */
@@ -35,9 +36,8 @@ function keepLoading<Value>(source: Source<Value>, show: (live: Live<Value>) => 
 
   async function loadWhileStale(): Promise<void> {
     isLoading = true;
-    while (isStale && !stopped.signal.aborted) {
+    for (let rest = FIRST_REST_MS; isStale && !stopped.signal.aborted; rest = Math.min(2 * rest, RECONNECT_MS)) {
       isStale = false;
-      const startedAt = performance.now();
       const live: Live<Value> = await source.load(stopped.signal).then(
         (value) => ({ value, error: undefined }),
         (error) => ({ error }),
@@ -46,8 +46,6 @@ function keepLoading<Value>(source: Source<Value>, show: (live: Live<Value>) => 
       show(live);
       if (live.value !== undefined && source.isFinal?.(live.value)) return;
       isStale ||= isPassing(live.error);
-      // A slow server is asked less often.
-      const rest = Math.min(RECONNECT_MS, Math.max(LEAST_REST_MS, performance.now() - startedAt));
       await sleep(live.error ? RECONNECT_MS : rest);
     }
     isLoading = false;

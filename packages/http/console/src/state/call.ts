@@ -1,6 +1,7 @@
 import { isSame } from '../format.ts';
 import type { Approval, AuditRecord, ContentPart, JsonObject, SessionEvent, ToolOutcome } from '../server/types.ts';
 import { answerOf, findingOf, NEEDS_ANSWER, NOT_CONFIRMED, OUTCOMES, reasonOf, type Status } from '../wording.ts';
+import { isForPerson } from './waits.ts';
 
 /** One line of a call's history. */
 export interface Step extends Status {
@@ -108,12 +109,14 @@ export function foldCall(call: Call, event: CallEvent): Call {
     case 'tool_complete':
       return afterEnd(call, event);
     case 'question_asked':
+      if (!isForPerson(event)) return { ...call, status: { label: 'Waiting for the chat page', tone: 'plain' } };
       return withStep(
         { ...call, question: event.question.question, steps: call.question ? call.steps : [] },
         { label: 'Asked', tone: 'warn', time: event.time },
         NEEDS_ANSWER,
       );
     case 'question_answered':
+      if (!call.question) return call;
       return withStep(call, { label: `Answered by ${event.by}`, tone: 'good', detail: event.answer, time: event.time });
     case 'write_settled': {
       const finding = findingOf(event.applied);

@@ -25,11 +25,20 @@ export interface Transcript {
   /** The id of the latest stored event. */
   cursor: number;
   prunedUpTo: number;
+  /** What the model calls among these events have used. */
+  tokens: number;
 }
 
 type EventOf<Type> = Extract<SessionEvent, { type: Type }>;
 
-export const EMPTY_TRANSCRIPT: Transcript = { items: [], draft: '', begunRuns: [], cursor: 0, prunedUpTo: 0 };
+export const EMPTY_TRANSCRIPT: Transcript = {
+  items: [],
+  draft: '',
+  begunRuns: [],
+  cursor: 0,
+  prunedUpTo: 0,
+  tokens: 0,
+};
 
 export const partsOf = (input: RunInput): Parts =>
   typeof input === 'string' ? [{ type: 'text', text: input }] : input;
@@ -118,5 +127,8 @@ function afterEvent(state: Transcript, event: SessionEvent): Transcript {
 /** The conversation after one more event, whether that is played back or live. */
 export function foldTranscript(state: Transcript, { seq, event }: Frame<SessionEvent>): Transcript {
   if (seq === undefined) return afterEvent(state, event);
-  return seq > state.cursor ? { ...afterEvent(state, event), cursor: seq } : state;
+  if (seq <= state.cursor) return state;
+  const usage = event.type === 'model_call_completed' ? event.usage : undefined;
+  const tokens = state.tokens + (usage ? usage.inputTokens + usage.outputTokens : 0);
+  return { ...afterEvent(state, event), cursor: seq, tokens };
 }

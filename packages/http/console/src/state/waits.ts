@@ -1,3 +1,4 @@
+import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Approval, Question, Write } from '../server/types.ts';
 
 /** Something that waits for a person. Its kind is also its route. */
@@ -7,9 +8,12 @@ export type Wait =
 /** A wait that has been on the screen. `isListed` is false once it has been answered, or has otherwise ended. */
 export type ShownWait = Wait & { isListed: boolean };
 
+/** A call of a chat page's own tool waits as a question with this header. That page answers it, and no person. */
+export const isForPerson = ({ question }: Pick<Question, 'question'>) => question.header !== 'client_tools';
+
 export const waitsOf = (lists: { approvals?: Approval[]; questions?: Question[]; writes?: Write[] }): Wait[] => [
   ...(lists.approvals ?? []).map((item): Wait => ({ kind: 'approvals', item })),
-  ...(lists.questions ?? []).map((item): Wait => ({ kind: 'questions', item })),
+  ...(lists.questions ?? []).filter(isForPerson).map((item): Wait => ({ kind: 'questions', item })),
   ...(lists.writes ?? []).map((item): Wait => ({ kind: 'writes', item })),
 ];
 
@@ -20,4 +24,16 @@ export function foldWaits(shown: readonly ShownWait[], listed: readonly Wait[]):
   const next = new Map(shown.map((wait) => [keyOf(wait), { ...wait, isListed: false }]));
   for (const wait of listed) next.set(keyOf(wait), { ...wait, isListed: true });
   return [...next.values()];
+}
+
+/** Folds each new listing into what a view shows. `clear` lets go of what no longer waits. */
+export function useShownWaits(listed: readonly Wait[] | undefined) {
+  const shown = useRef<ShownWait[]>([]);
+  const [clears, setClears] = useState(0);
+  shown.current = useMemo(() => foldWaits(shown.current, listed ?? []), [listed, clears]);
+  function clear(): void {
+    shown.current = [];
+    setClears(clears + 1);
+  }
+  return { waits: shown.current, clear };
 }

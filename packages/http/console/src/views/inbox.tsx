@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import { Empty, Loading, More } from '../parts/basics.tsx';
 import { Scroller } from '../parts/scroller.tsx';
 import { WaitCard } from '../parts/wait-card.tsx';
@@ -6,7 +6,7 @@ import { lookUp } from '../server/look-up.ts';
 import { isReachable } from '../server/request.ts';
 import { isAboutPending, type List, useLive } from '../server/use-live.ts';
 import { useStore } from '../state/store.ts';
-import { foldWaits, keyOf, type ShownWait, type Wait } from '../state/waits.ts';
+import { keyOf, useShownWaits, type Wait } from '../state/waits.ts';
 
 export const INBOXES: Record<Wait['kind'], { title: string; none: string; about: string }> = {
   approvals: { title: 'Approvals', none: 'Nothing to approve', about: 'A call that needs a person waits here.' },
@@ -21,17 +21,8 @@ export const INBOXES: Record<Wait['kind'], { title: string; none: string; about:
 /** Everything of one kind that waits, oldest first. What is answered stays until the person clears it or leaves. */
 export function InboxView({ kind, list }: { kind: Wait['kind']; list: List<Wait> }) {
   const { title, none, about } = INBOXES[kind];
-  const shown = useRef<ShownWait[]>([]);
-  const [clears, setClears] = useState(0);
-  const waits = useMemo(() => foldWaits(shown.current, list.value ?? []), [list.value, clears]);
-  shown.current = waits;
+  const { waits, clear } = useShownWaits(list.value);
   const isCurrent = useStore(isReachable) && !list.error;
-
-  function clear(): void {
-    shown.current = [];
-    setClears(clears + 1);
-  }
-
   return (
     <>
       <header class="view-head">

@@ -41,11 +41,11 @@ function TitleForm({ title, onSave, onCancel }: { title: string; onSave(title: s
   );
 }
 
-export function SessionHeader({ title, session }: { title: string; session?: SessionDetail | null }) {
+export function SessionHeader({ session, tokens }: { session: SessionDetail; tokens: number }) {
   const { run, error } = useAction();
   const [isRenaming, setRenaming] = useState(false);
   const isConnected = useStore(isReachable);
-  const path = `sessions/${session?.id}`;
+  const path = `sessions/${session.id}`;
 
   const rename = (text: string) =>
     run(async () => {
@@ -61,21 +61,22 @@ export function SessionHeader({ title, session }: { title: string; session?: Ses
 
   return (
     <header class="view-head">
-      {session && isRenaming ? (
+      {isRenaming ? (
         <TitleForm title={session.title} onSave={rename} onCancel={() => setRenaming(false)} />
       ) : (
         <>
           <div class="title">
-            <h1 class="clip">{session?.title || title}</h1>
-            {session && <Badge status={isConnected ? statusOf(session) : { label: 'Reconnecting', tone: 'bad' }} />}
+            <h1 class="clip">{session.title || 'Session'}</h1>
+            <Badge status={isConnected ? statusOf(session) : { label: 'Reconnecting', tone: 'bad' }} />
           </div>
+          {tokens > 0 && <span class="muted tokens">{tokens.toLocaleString()} tokens</span>}
           <span class="actions">
-            {session?.mayWrite && (
+            {session.mayWrite && (
               <button type="button" class="quiet" onClick={() => setRenaming(true)}>
                 Rename
               </button>
             )}
-            {session?.mayDelete && (
+            {session.mayDelete && (
               <button type="button" class="quiet" onClick={() => run(erase)}>
                 Erase
               </button>

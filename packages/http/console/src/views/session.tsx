@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { AnswerButton } from '../parts/answer-button.tsx';
 import { Empty, Fault, Loading, useAction } from '../parts/basics.tsx';
 import { Composer } from '../parts/composer.tsx';
@@ -14,7 +14,7 @@ import { useTranscript } from '../server/use-transcript.ts';
 import { type Drafts, NEW_SESSION } from '../state/drafts.ts';
 import { navigate, route } from '../state/route.ts';
 import { type Item, partsOf } from '../state/transcript.ts';
-import { foldWaits, type ShownWait, waitsOf } from '../state/waits.ts';
+import { type ShownWait, useShownWaits, waitsOf } from '../state/waits.ts';
 import { SessionHeader } from './session-header.tsx';
 
 const PROMPTS = { idle: 'Message the agent', running: 'Steer the agent', suspended: 'Queue a message' };
@@ -29,25 +29,26 @@ function missingCalls(items: readonly Item[], waits: readonly ShownWait[]): Item
   });
 }
 
-function Conversation({ session }: { session: SessionDetail }) {
-  const { items, draft, begunRuns, cursor } = useTranscript(session.id, session.lastEventId);
-  const shown = useRef<ShownWait[]>([]);
-  const waits = useMemo(() => foldWaits(shown.current, waitsOf(session)), [session]);
-  shown.current = waits;
+function Conversation({ session, sent }: { session: SessionDetail; sent: number }) {
+  const { items, draft, begunRuns, cursor, tokens, prunedUpTo } = useTranscript(session.id, session.lastEventId);
+  const { waits } = useShownWaits(useMemo(() => waitsOf(session), [session]));
   const calls = cursor < session.lastEventId ? [] : missingCalls(items, waits);
   const queued = session.queuedRuns.filter(({ runId }) => !begunRuns.includes(runId));
   return (
     <>
-      <div class="stack" role="log" aria-label="Conversation">
-        {[...items, ...calls].map((item, place) => (
-          <ItemView key={item.kind === 'call' ? item.id : place} item={item} waits={waits} />
+      <SessionHeader session={session} tokens={prunedUpTo ? 0 : tokens} />
+      <Scroller follows jumps={sent} label="Session">
+        <div class="stack" role="log" aria-label="Conversation">
+          {[...items, ...calls].map((item, place) => (
+            <ItemView key={item.kind === 'call' ? item.id : place} item={item} waits={waits} />
+          ))}
+        </div>
+        {/* The draft is outside the log, so that a screen reader waits for the whole reply. */}
+        {draft && <Markdown text={draft} />}
+        {queued.map(({ runId, input, by }) => (
+          <ItemView key={runId} item={{ kind: 'user', parts: partsOf(input), by, state: 'queued' }} waits={waits} />
         ))}
-      </div>
-      {/* The draft is outside the log, so that a screen reader waits for the whole reply. */}
-      {draft && <Markdown text={draft} />}
-      {queued.map(({ runId, input, by }) => (
-        <ItemView key={runId} item={{ kind: 'user', parts: partsOf(input), by, state: 'queued' }} waits={waits} />
-      ))}
+      </Scroller>
     </>
   );
 }
@@ -89,21 +90,28 @@ export function SessionView({ id, me, drafts }: { id?: string; me: Me; drafts: D
   const status = session?.status ?? 'idle';
   const mayWrite = id ? session !== null && session?.mayWrite !== false : me.mayCreate;
 
-  async function send(): Promise<void> {
+  function send(): void {
     setSent(sent + 1);
     const from = route.value;
-    const sessionId = await sendDraft({ drafts, place, isRunning: status === 'running', mostBytes: me.bodyBytes });
-    if (sessionId && !id && route.value === from) navigate(`#/sessions/${sessionId}`);
+    const onSent = (sessionId: string) => !id && route.value === from && navigate(`#/sessions/${sessionId}`);
+    void sendDraft({ drafts, place, isRunning: status === 'running', mostBytes: me.bodyBytes, onSent });
   }
 
   return (
     <>
-      <SessionHeader key={`header ${place}`} title={id ? 'Session' : 'New session'} session={session} />
-      <Scroller key={`conversation ${place}`} follows jumps={sent} label="Session">
-        {session && <Conversation session={session} />}
-        {session === null && <Gone />}
-        {id ? <Loading of={{ value: session, error: live.error }} /> : <Welcome me={me} />}
-      </Scroller>
+      {session ? (
+        <Conversation key={id} session={session} sent={sent} />
+      ) : (
+        <>
+          <header class="view-head">
+            <h1>{id ? 'Session' : 'New session'}</h1>
+          </header>
+          <Scroller label="Session">
+            {session === null && <Gone />}
+            {id ? <Loading of={{ value: session, error: live.error }} /> : <Welcome me={me} />}
+          </Scroller>
+        </>
+      )}
       {mayWrite && (
         <Composer drafts={drafts} place={place} prompt={PROMPTS[status]} mostBytes={me.bodyBytes} onSend={send}>
           {session && status !== 'idle' && <Stop id={session.id} />}

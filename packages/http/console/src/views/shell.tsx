@@ -1,12 +1,13 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { Brand } from '../parts/basics.tsx';
-import { catchLostFocus, focusHome, focusMessage, focusView } from '../parts/focus.ts';
+import { catchLostFocus, focusHome } from '../parts/focus.ts';
+import { listenForShortcuts, SHORTCUTS } from '../parts/shortcuts.ts';
 import { followChanges } from '../server/changes.ts';
 import { isReachable } from '../server/request.ts';
 import type { Me } from '../server/types.ts';
 import { isAboutPending, type List, useList } from '../server/use-live.ts';
 import { Drafts } from '../state/drafts.ts';
-import { navigate, type Route, route } from '../state/route.ts';
+import { type Route, route } from '../state/route.ts';
 import { useStore } from '../state/store.ts';
 import { type Wait, waitsOf } from '../state/waits.ts';
 import { AuditView } from './audit.tsx';
@@ -16,21 +17,8 @@ import { SessionList } from './session-list.tsx';
 import { UsageView } from './usage.tsx';
 
 const PAGE = 200;
-const SHORTCUTS: Record<string, string> = { n: '', a: 'approvals', q: 'questions', w: 'writes', u: 'usage' };
 
 type Lists = Record<Wait['kind'], List<Wait>>;
-
-function onKeyDown(event: KeyboardEvent): void {
-  const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (key === 'Escape') focusView();
-  // Letters that are typed in a field or at a button are not meant for the menu.
-  if (!(target instanceof Element) || target.closest('input, textarea, select, form')) return;
-  if (key !== '/' && !Object.hasOwn(SHORTCUTS, key)) return;
-  event.preventDefault();
-  if (key === '/') focusMessage();
-  else navigate(`#/${SHORTCUTS[key]}`);
-}
 
 /** How many things wait that this person may answer. */
 function countOf(...lists: List<Wait>[]): string {
@@ -62,7 +50,7 @@ export function Shell({ me, onSignOut }: { me: Me; onSignOut(): void }) {
     const left = new AbortController();
     void followChanges(left.signal);
     catchLostFocus(left.signal);
-    addEventListener('keydown', onKeyDown, { signal: left.signal });
+    listenForShortcuts(left.signal);
     return () => left.abort();
   }, []);
   useLayoutEffect(() => setMenuOpen(false), [at]);
