@@ -13,9 +13,15 @@ export default {
     },
     scripts: { entry: ['packaging/consumer.ts'] },
     examples: {
-      ...spawned('refund-desk/{main,step}.ts', 'airline/benchmark.ts'),
+      ...spawned('refund-desk/{main,step}.ts', 'airline/benchmark.ts', 'shop-assistant/{main.ts,page/main.tsx}'),
       // The manual's recipes are type-checked here.
-      ignoreDependencies: ['@ai-sdk/google', '@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk', 'openai'],
+      ignoreDependencies: [
+        '@ag-ui/client',
+        '@ai-sdk/google',
+        '@anthropic-ai/bedrock-sdk',
+        '@anthropic-ai/vertex-sdk',
+        'openai',
+      ],
     },
     // A test peer that is run by name.
     'apps/cli': { ignoreDependencies: ['acpx'] },
