@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { call, modelServer } from './support/model-server.ts';
@@ -32,6 +32,17 @@ test('with only an Anthropic key, only the model is missing', async () => {
   );
 });
 
+test('a model choice that was saved in version 1 is used', async () => {
+  const { env, requests } = await modelServer(['Hello.']);
+  const saved = readFileSync(join(import.meta.dirname, 'fixtures/settings-v1.json'));
+  const space = workspace({
+    env: { ...env, OPENAI_MODEL: undefined },
+    files: { '../home/.reins/settings.json': saved },
+  });
+  expect(await space.run(['-p', 'hello'])).toMatchObject({ code: 0, stderr: '' });
+  expect(requests[0].model).toBe('small-local');
+});
+
 test('--diagnostics works under a limit on the cost', async () => {
   const space = workspace({ files: { '.reins/settings.json': '{"max_session_cost_usd": 2.5}' } });
   expect(await space.run(['--diagnostics'])).toMatchObject({
@@ -55,7 +66,7 @@ test("started deep in a repository, it uses other agents' files, and warns of wh
     '../home/.reins/permissions.json':
       '{"rules": [{"tool": "run_shell_command", "args": {"cmd": "x"}, "action": "deny"}]}',
   };
-  const { stdout } = await workspace({ env, files }).run(['--trust'], { input: 'hello\n/status\n/skills list\n' });
+  const { stdout } = await workspace({ env, files }).run([], { input: 'hello\n/status\n/skills list\n' });
   for (const expected of [/model: opus/, /no argument "cmd"/, /Mode +read-only/, /brew \(project/, /bake \(project/])
     expect(stdout).toMatch(expected);
   expect(JSON.stringify(requests[0].messages)).toMatch(/ROOT-RULES.*FOLDER-RULES/);

@@ -15,17 +15,31 @@ export async function resolveFolder(path: string): Promise<string> {
   return realpath(path);
 }
 
+/** What `localProject` sets in a project. */
+interface LocalParts<Project> {
+  /** The project's own `authorize`, or one that refuses every write. A project that relies on its policy gets none. */
+  authorize: Project extends { askUnlessAllowed: true } ? Authorize | undefined : Authorize;
+  /** The project's commands, which now refuse arguments. */
+  commands: Command[];
+  /** The built-in tools that the project opts in to. The default is none. */
+  builtins: boolean | readonly string[];
+}
+
 /**
  * Adapts a project to the terminal. A yes typed there is no business authorisation, so a project with neither
- * `authorize` nor a policy gets an `authorize` that refuses every write. Its commands take no arguments, and the model sees its tools alone unless it opts in.
+ * `authorize` nor a policy gets an `authorize` that refuses every write. Its commands take no arguments, and the model
+ * sees only its tools unless it opts in to the built-in ones.
  */
-export function localProject<Project extends ProjectParts>(project: Project, warn?: (message: string) => void) {
+export function localProject<Project extends ProjectParts>(
+  project: Project,
+  warn?: (message: string) => void,
+): Project & LocalParts<Project> {
   const { tools = [], commands = [], builtins = false } = project;
   const authorize = project.authorize ?? (project.askUnlessAllowed ? undefined : refuseWrites);
   if (authorize === refuseWrites && (builtins || tools.some(({ sideEffect }) => sideEffect))) {
     warn?.('The project has no authorize function and no policy, so every write is refused.');
   }
-  return { ...project, authorize, commands: commands.map(localCommand), builtins };
+  return { ...project, authorize, commands: commands.map(localCommand), builtins } as Project & LocalParts<Project>;
 }
 
 const refuseWrites: Authorize = ({ sideEffect, needsApproval }) => {
