@@ -23,8 +23,8 @@ export default {
         'openai',
       ],
     },
-    // A test peer that is run by name.
-    'apps/cli': { ignoreDependencies: ['acpx'] },
+    // A test peer that is run by name, and a package that the command lends to plugins.
+    'apps/cli': { ignoreDependencies: ['acpx', '@reins/capabilities'] },
     'packages/acp': spawned('test/agent-process.ts'),
     'packages/capabilities': spawned('test/programs/*.ts'),
     'packages/factory': spawned('test/programs/*.ts'),
