@@ -3,7 +3,7 @@ import { type CreateAgentOptions, createAgent, openProject, type Project, projec
 import type { AgentWiring } from '@reins/http';
 import { createMcpManager, inMemoryMcpRegistry } from '@reins/mcp';
 import { createMemoryManager } from '@reins/memory';
-import { ensureStateDirectory } from '@reins/node-kit';
+import { ensureStateDirectory, TOOL_NAMES } from '@reins/node-kit';
 import type { LimitStore } from '@reins/policy';
 import type { Arguments } from './arguments.ts';
 import { confinementOf, ruleWarnings, shellSandbox } from './confinement.ts';
@@ -44,9 +44,9 @@ export function tenantAgents(
     mcpManager: createMcpManager({ registry: inMemoryMcpRegistry() }),
     // The factory would read skills from the tenant's folder. The operator's come as an extension.
     disableTools: [
-      'activate_skill',
-      ...(args.questions ? [] : ['ask_user']),
-      ...(args.shell ? [] : ['run_shell_command']),
+      TOOL_NAMES.activateSkill,
+      ...(args.questions ? [] : [TOOL_NAMES.askUser]),
+      ...(args.shell ? [] : [TOOL_NAMES.runShellCommand]),
     ],
   };
 
@@ -63,7 +63,7 @@ export function tenantAgents(
       ...withoutDiscovery,
       ...confinementOf({ root, home, rules, ownTools: ownToolsOf(project) }),
       ...{ llmClient, maxContextTokens, workingDirectory: root, home, logger, sandboxPolicy },
-      builtins: args.questions && builtins !== true ? [...(builtins || []), 'ask_user'] : builtins,
+      builtins: args.questions && builtins !== true ? [...(builtins || []), TOOL_NAMES.askUser] : builtins,
       extensions: [...operator.extensions, ...extensions],
     };
     const remembers = typeof builtins === 'boolean' ? builtins : builtins.some((tool) => tool.endsWith('_memory'));

@@ -1,29 +1,11 @@
-import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { Webhook } from 'standardwebhooks';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { describeWithPostgres } from '../../../packages/postgres/test/support/postgres.ts';
 import { command, dataFolder, launch, obedientModel, until } from './support/processes.ts';
+import { startReceiver } from './support/receiver.ts';
 
 const PLUGIN = join(import.meta.dirname, 'support/refund-plugin.mjs');
-const secret = `whsec_${randomBytes(32).toString('base64')}`;
-
-/** Keeps each webhook once, by its id, as a receiver must. */
-async function startReceiver() {
-  const events = new Map();
-  const listener = createServer(async (request, response) => {
-    events.set(request.headers['webhook-id'], new Webhook(secret).verify(await text(request), request.headers));
-    response.end();
-  }).listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  onTestFinished(() => listener.close().closeAllConnections());
-  const ofType = (type) => [...events.values()].filter((event) => event.type === type);
-  return { url: `http://127.0.0.1:${listener.address().port}`, ofType };
-}
 
 async function playStory(serverCount, storeFlags) {
   const [data, model, receiver] = [dataFolder(), await obedientModel(), await startReceiver()];
@@ -33,7 +15,7 @@ async function playStory(serverCount, storeFlags) {
     operate('token', 'shop', '--user', 'mia', '--role', 'manager'),
     operate('token', 'shop', '--user', 'max', '--role', 'manager', '--role', 'finance'),
   ]);
-  const env = { ...model.env, REINS_WEBHOOK_SECRET: secret, OPENAI_PRICE: '{"input": 3, "output": 15}' };
+  const env = { ...model.env, ...receiver.env, OPENAI_PRICE: '{"input": 3, "output": 15}' };
   const start = () => launch(data, ['--plugin', PLUGIN, '--webhook-url', receiver.url, ...storeFlags], env);
   const servers = await Promise.all(Array.from({ length: serverCount }, start));
   let turn = 0;

@@ -5,6 +5,16 @@ import { type JwtOptions, jwtVerifier } from './jwt.ts';
 import type { Identity } from './options.ts';
 import type { TokenStore } from './ports/token-store.ts';
 
+interface TokenRights {
+  /** Whether the token may answer approvals and settle writes. Default: true. */
+  canApprove?: boolean;
+}
+
+interface BearerOptions {
+  /** An identity provider whose JWTs are accepted too. */
+  jwt?: JwtOptions;
+}
+
 // A token is 256 random bits, so a fast hash is enough to make a stolen table useless.
 const hashOf = (token: string) => createHash('sha256').update(token).digest('hex');
 
@@ -20,7 +30,7 @@ const rightsOf = ({ roles, ownSessions }: Partial<Identity> = {}) => ({
  */
 export async function issueToken(
   store: TokenStore,
-  { tenant, user, canApprove = true, ...who }: Identity & { canApprove?: boolean },
+  { tenant, user, canApprove = true, ...who }: Identity & TokenRights,
 ): Promise<{ id: string; token: string }> {
   if (who.roles !== undefined && !Array.isArray(who.roles)) throw new ConfigError('roles must be a list of names.');
   const token = `reins_${randomBytes(32).toString('base64url')}`;
@@ -42,7 +52,7 @@ export async function revokeToken(store: TokenStore, tokenOrId: string): Promise
  */
 export function bearerTokens(
   store: TokenStore,
-  { jwt }: { jwt?: JwtOptions } = {},
+  { jwt }: BearerOptions = {},
 ): {
   authenticate(request: Request): Promise<Identity | undefined>;
   canApprove(who: Identity, call?: unknown, answer?: unknown): boolean;
