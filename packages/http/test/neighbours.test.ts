@@ -51,6 +51,19 @@ test.each([
   240_000,
 );
 
+test("a quiet tenant's run overtakes the burst that came just before it", async () => {
+  const { client, as, server, world } = await startServer();
+  const busy = await as('busy', 'user');
+  const [session, sessions] = [await client.session(), await times(40, busy.session)];
+  const run = ({ headers }, path, input) =>
+    server.app.request(`${path}/runs?wait=true`, { method: 'POST', headers, body: JSON.stringify({ input }) });
+  await client.run(session, 'first');
+  await until(async () => !(await metric(client, 'active_sessions')));
+  await Promise.all([...sessions.map((path) => run(busy, path, 'burst')), run(client, session, 'quiet')]);
+  expect(world.requests).toHaveLength(42);
+  expect(world.requests.indexOf('quiet')).toBeLessThan(10);
+});
+
 test('more tenants than workers wait their turn', async () => {
   const { client, as, world } = await startServer({ limits: { workers: 4 } });
   const runs = await times(6, async (number) => {

@@ -1,13 +1,8 @@
+import { Pacer } from './pacer.ts';
+
 /** Beyond its workers, a process has this part of their number in reserve, for tenants with less than an equal share. */
 const RESERVE = 1 / 8;
 const LIGHT_LOAD = 0.25;
-/** While a tenant with less work is about, the others start one session in this many turns of the event loop. */
-const TURNS_PER_START = 16;
-/** How long a tenant counts as being about after its last start. */
-const ABOUT_FOR_MS = 2000;
-/** For this long after a tenant has started its only session, the others leave `YIELD_MS` between their starts. */
-const HEAD_START_MS = 50;
-const YIELD_MS = 10;
 
 interface Share {
   tenant: string;
@@ -18,10 +13,7 @@ interface Share {
 const isLone = ({ working, line }: Share) => working + line.length === 1;
 const comesFirst = (share: Share, other: Share) => share.working < other.working || (isLone(share) && !isLone(other));
 
-/**
- * Shares a process's workers, and its event loop, between tenants. The tenant with the fewest at work goes first.
- * Turns of the event loop take no time while it is idle, so pacing by them slows nobody until it is busy.
- */
+/** Shares a process's workers between tenants. The tenant with the fewest at work goes first. */
 export class Scheduler {
   readonly #workers: number;
   readonly #shares = new Map<string, Share>();
@@ -29,11 +21,7 @@ export class Scheduler {
   readonly #waiting = new Set<Share>();
   #working = 0;
   #tenantsAtWork = 0;
-  /** The last start, and when any other tenant last started. */
-  #last = { tenant: '', at: -Infinity, otherAt: -Infinity };
-  /** The last start of a tenant's only session. */
-  #lastLone = { tenant: '', at: -Infinity };
-  #isPaused = false;
+  readonly #pacer = new Pacer(() => this.#startNext());
 
   constructor(workers: number) {
     this.#workers = workers;
@@ -62,8 +50,6 @@ export class Scheduler {
     const share = this.#shares.get(tenant) ?? { tenant, working: 0, line: [] };
     this.#shares.set(tenant, share);
     share.line.push(async () => {
-      const { at, otherAt } = this.#last;
-      this.#last = { tenant, at: performance.now(), otherAt: this.#last.tenant === tenant ? otherAt : at };
       await work();
       this.#working -= 1;
       share.working -= 1;
@@ -86,10 +72,7 @@ export class Scheduler {
   #startNext(): void {
     while (this.#waiting.size && (this.free > 0 || this.#tenantsAtWork < this.#workers)) {
       const share = [...this.#waiting].reduce((least, other) => (comesFirst(other, least) ? other : least));
-      const isPaced = !isLone(share) && performance.now() - this.#last.otherAt < ABOUT_FOR_MS;
-      if (!this.#fits(share.working) || (isPaced && this.#isPaused)) return;
-      if (isPaced) this.#pause(share);
-      if (isLone(share)) this.#lastLone = { tenant: share.tenant, at: performance.now() };
+      if (!this.#fits(share.working) || !this.#pacer.admit(share.tenant, isLone(share))) return;
       const start = share.line.shift();
       this.#waiting.delete(share);
       if (share.line.length) this.#waiting.add(share);
@@ -98,17 +81,5 @@ export class Scheduler {
       share.working += 1;
       void start?.();
     }
-  }
-
-  #pause({ tenant }: Share): void {
-    const resumeAfter = (turns: number) => {
-      if (turns > 0) return void setImmediate(resumeAfter, turns - 1);
-      this.#isPaused = false;
-      this.#startNext();
-    };
-    this.#isPaused = true;
-    const lone = this.#lastLone;
-    if (lone.tenant !== tenant && performance.now() - lone.at < HEAD_START_MS) setTimeout(resumeAfter, YIELD_MS, 0);
-    else resumeAfter(TURNS_PER_START);
   }
 }
