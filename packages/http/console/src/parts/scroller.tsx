@@ -47,7 +47,10 @@ function keepSteady(scroller: HTMLElement, content: HTMLElement, follows: boolea
   // A resize is reported before the frame is painted, so the shift is never seen.
   const observer = new ResizeObserver(restore);
   for (const element of [scroller, content.firstElementChild as Element]) observer.observe(element);
-  signal.addEventListener('abort', () => observer.disconnect());
+  // One card may grow by just as much as another shrinks, which is no resize.
+  const changes = new MutationObserver(() => requestAnimationFrame(restore));
+  changes.observe(content, { subtree: true, attributeFilter: ['class'] });
+  for (const each of [observer, changes]) signal.addEventListener('abort', () => each.disconnect());
   scroller.addEventListener('pointermove', anchorAt, { signal });
   scroller.addEventListener('pointerleave', anchorAt, { signal });
   scroller.addEventListener('wheel', () => (isHeldBack = false), { signal, passive: true });
