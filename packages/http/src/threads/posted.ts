@@ -35,10 +35,11 @@ export const staysOpenQuery = () =>
 /** Reads a body that holds a whole thread. Its older messages are dropped, and only `threadBytes` binds the others. */
 export async function readThread(context: Context, { limits }: Host): Promise<unknown> {
   const body = await readUnchecked(context, Math.max(limits.threadBytes, limits.bodyBytes));
-  if (!isRecord(body)) return body;
-  const { messages, resume, tools } = body;
-  checkSize({ resume, tools }, ['body']);
-  return { ...body, messages: Array.isArray(messages) ? messages.slice(-MOST_MESSAGES_READ) : messages };
+  // AG-UI's state and its like are never read, so they may have any shape.
+  const unread = { state: undefined, context: undefined, forwardedProps: undefined };
+  checkSize(isRecord(body) ? { ...body, ...unread, messages: undefined } : body, ['body']);
+  if (!isRecord(body) || !Array.isArray(body.messages)) return body;
+  return { ...body, messages: body.messages.slice(-MOST_MESSAGES_READ) };
 }
 
 /** Holds a new part of a thread to the limits that the body of any other request has. */
