@@ -2,7 +2,7 @@ import type { Awaitable } from './json.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export function startTimer(ms: number, onElapsed: () => void): () => void {
+function startTimer(ms: number, onElapsed: () => void): () => void {
   const timer = setTimeout(onElapsed, Math.min(ms, LONGEST_TIMER_MS));
   return () => clearTimeout(timer);
 }

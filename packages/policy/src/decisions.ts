@@ -1,4 +1,4 @@
-import type { PermissionDecision } from '@reins/core';
+import { type Awaitable, isRecord, type PermissionDecision } from '@reins/core';
 import { type DecidingRule, isLimit, type Rule, type RuleCall } from './rules.ts';
 import { deny, isVerdict, type Verdict } from './verdicts.ts';
 
@@ -23,18 +23,31 @@ export async function askRules(
   call: RuleCall,
   explain: ExplainFailure,
 ): Promise<RuleDecision[]> {
-  const decisions = await Promise.all(rules.map((rule) => askRule(rule, call, explain)));
+  const opinions = rules.map((rule) => askRule(rule, call, explain)).filter((opinion) => opinion !== undefined);
+  const decisions = await Promise.all(opinions);
   return decisions.filter((decision) => decision !== undefined);
 }
 
-async function askRule(rule: DecidingRule, call: RuleCall, explain: ExplainFailure) {
+/** Most rules answer at once, and then it makes no promise. */
+function askRule(rule: DecidingRule, call: RuleCall, explain: ExplainFailure): Awaitable<RuleDecision | undefined> {
   try {
-    const verdict = await rule.decide(call);
-    if (verdict === undefined || verdict === false) return undefined;
-    if (isVerdict(verdict)) return decisionOf(rule, verdict);
-    const got = verdict === null || typeof verdict !== 'object' ? String(verdict) : 'another object';
-    throw new TypeError(`A rule must return allow(…), ask(…), deny(…), undefined or false, and it returned ${got}.`);
+    const answer = rule.decide(call);
+    if (!isThenable(answer)) return toDecision(rule, answer);
+    return Promise.resolve(answer)
+      .then((verdict) => toDecision(rule, verdict))
+      .catch((error) => failureOf(rule, error, explain));
   } catch (error) {
     return failureOf(rule, error, explain);
   }
+}
+
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return isRecord(value) && typeof value.then === 'function';
+}
+
+function toDecision(rule: DecidingRule, verdict: unknown): RuleDecision | undefined {
+  if (verdict === undefined || verdict === false) return undefined;
+  if (isVerdict(verdict)) return decisionOf(rule, verdict);
+  const got = verdict === null || typeof verdict !== 'object' ? String(verdict) : 'another object';
+  throw new TypeError(`A rule must return allow(…), ask(…), deny(…), undefined or false, and it returned ${got}.`);
 }

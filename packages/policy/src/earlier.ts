@@ -6,14 +6,23 @@ export function earlierFrom(
   callsOf: (toolName: string) => Awaitable<readonly EarlierCall[]>,
   now: number,
 ): RuleCall['earlier'] {
-  return async (tools, options = {}) => {
-    checkOptionNames('earlier', options, ['withinMs']);
-    const { withinMs = Number.POSITIVE_INFINITY } = options;
+  // Several rules often ask for the same tool's calls.
+  let known: Map<string, Awaitable<readonly EarlierCall[]>> | undefined;
+  function knownCallsOf(name: string) {
+    known ??= new Map();
+    const calls = known.get(name) ?? callsOf(name);
+    known.set(name, calls);
+    return calls;
+  }
+
+  return async (tools, options) => {
+    if (options) checkOptionNames('earlier', options, ['withinMs']);
+    const { withinMs = Number.POSITIVE_INFINITY } = options ?? {};
     if (!(withinMs > 0)) throw new ConfigError('earlier: withinMs must be a positive number.');
     const names = namesOf(tools, 'earlier');
     if (names === '*') throw new ConfigError("earlier needs the tools by name, and does not take '*'.");
     let calls: EarlierCall[] = [];
-    for (const name of names) calls = calls.concat(await callsOf(name));
+    for (const name of names) calls = calls.concat(await knownCallsOf(name));
     return calls
       .filter(({ at }) => now - at < withinMs)
       .sort((left, right) => left.seq - right.seq)
