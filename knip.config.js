@@ -3,7 +3,7 @@ const spawned = (...entry) => ({ entry });
 
 export default {
   // Programs of the operating system.
-  ignoreBinaries: ['bwrap', 'openssl'],
+  ignoreBinaries: ['bwrap', 'ip', 'openssl'],
   workspaces: {
     '.': { ...spawned('test/wire/tiny-model.mjs'), project: ['*.{js,ts}', 'test/**/*.{mjs,ts}'] },
     bench: {
@@ -11,9 +11,14 @@ export default {
       // A peer dependency of langchain, pinned so that runs compare.
       ignoreDependencies: ['@langchain/core'],
     },
-    scripts: { entry: ['packaging/consumer.ts'] },
+    scripts: { entry: ['packaging/*consumer.ts'], ignoreDependencies: ['ai'] },
     examples: {
-      ...spawned('refund-desk/{main,step}.ts', 'airline/benchmark.ts', 'shop-assistant/{main.ts,page/main.tsx}'),
+      ...spawned(
+        'refund-desk/{main,step}.ts',
+        'airline/benchmark.ts',
+        'getting-started/[0-9]*.ts',
+        'shop-assistant/{main.ts,page/main.tsx}',
+      ),
       // The manual's recipes are type-checked here.
       ignoreDependencies: [
         '@ag-ui/client',
@@ -25,6 +30,7 @@ export default {
     },
     // A test peer that is run by name, and a package that the command lends to plugins.
     'apps/cli': { ignoreDependencies: ['acpx', '@reins/capabilities'] },
+    'apps/server': spawned('test/support/*plugin.mjs'),
     'packages/acp': spawned('test/agent-process.ts'),
     'packages/capabilities': spawned('test/programs/*.ts'),
     'packages/factory': spawned('test/programs/*.ts'),
@@ -35,7 +41,7 @@ export default {
       ignoreDependencies: ['@modelcontextprotocol/conformance', '@modelcontextprotocol/server-everything'],
     },
     'packages/policy': spawned('test/support/{racer,typed-rules}.ts'),
-    'packages/postgres': spawned('test/support/plugin.mjs'),
+    'packages/postgres': spawned('test/support/*plugin.mjs'),
     'packages/sessions': spawned('test/support/{holder,marathon,racer,victim}.ts'),
     'packages/subagents': spawned('test/office-process.ts'),
   },

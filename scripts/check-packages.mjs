@@ -22,6 +22,13 @@ const userEnv = { PATH: process.env.PATH, HOME: folder('home'), ...(await startM
 const NODE_TYPES = `@types/node@${readManifest(root).devDependencies['@types/node']}`;
 const TSC = [join(root, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', '--types', 'node'];
 
+const SHOP_API = {
+  openapi: '3.1.0',
+  info: { title: 'Shop', version: '1' },
+  servers: [{ url: 'http://shop.invalid' }],
+  paths: { '/refunds': { post: { operationId: 'createRefund', responses: { 201: { description: 'Made' } } } } },
+};
+
 async function install(name, parts, others = []) {
   const place = folder(name, { 'package.json': '{ "private": true, "type": "module" }' });
   await run(place, ['npm', 'install', NODE_TYPES, ...others, ...parts.map(tarballOf)]);
@@ -44,7 +51,7 @@ function toolResults(result) {
 }
 
 async function checkCli(bin, name) {
-  const project = folder(name, { 'hay.txt': 'a needle here\n' });
+  const project = folder(name, { 'hay.txt': 'a needle here\n', 'shop.json': JSON.stringify(SHOP_API) });
   const reins = (...args) => run(project, [join(bin, 'reins'), ...args], userEnv);
   assert.equal((await reins('--version')).trim(), readManifest(join(root, 'apps/cli')).version);
   const results = toolResults(JSON.parse(await reins('--message', 'Look around.', '--json', '--keep')));
@@ -52,6 +59,10 @@ async function checkCli(bin, name) {
   assert.match(results.activate_skill, /write-skill/);
   assert.doesNotMatch(Object.values(results).join('\n'), /^Error/m);
   assert.ok(existsSync(join(project, '.reins/sessions.db')));
+
+  // The plugin that it writes must load with nothing installed beside it.
+  await reins('--init', '--openapi', 'shop.json');
+  assert.match(await reins('--plugin', 'reins.plugin.mjs', '--diagnostics'), /createRefund/);
 }
 
 await test('each tarball passes publint, and carries the licence', async () => {
@@ -88,6 +99,22 @@ await test("the guide's steps and the README's example run from the tarballs tha
   for (const step of [...steps, { args: ['readme.ts'], output }]) {
     assert.equal(await run(place, ['node', ...step.args], userEnv), step.output);
   }
+});
+
+await test('the OpenAPI and AI SDK packages install alone, type-check and make calls', async () => {
+  const place = await install('stack', withDependencies('@reins/openapi', '@reins/ai-sdk'));
+  writeFileSync(join(place, 'consumer.ts'), readFileSync(join(root, 'scripts/packaging/stack-consumer.ts')));
+  await run(place, [...TSC, '--skipLibCheck', 'consumer.ts']);
+  assert.deepEqual(JSON.parse(await run(place, ['node', 'consumer.ts'], userEnv)), ['{"pong":true}', '42']);
+});
+
+await test('no other package brings the AI SDK', async () => {
+  const others = packages.filter(({ name }) => name !== '@reins/ai-sdk');
+  const installed = await installedIn(await install('without-ai-sdk', others));
+  assert.deepEqual(
+    installed.filter((name) => name === 'ai' || name.startsWith('@ai-sdk/')),
+    [],
+  );
 });
 
 await test('every entry point imports, and its declarations need nothing that is not installed', async () => {
