@@ -92,8 +92,8 @@ export class SqliteAccess {
   async sync(): Promise<void> {
     if (this.#path === ':memory:' || !this.#database.open) return;
     await new Promise((resolve, reject) => {
-      this.#unsynced.push({ resolve, reject });
-      if (!this.#isSyncing) void this.#sync();
+      // The callers of one turn of the event loop share a sync.
+      if (this.#unsynced.push({ resolve, reject }) === 1) setImmediate(() => this.#isSyncing || this.#sync());
     });
   }
 

@@ -2,7 +2,7 @@ import { ConfigError } from '@reins/core';
 import type { RunHead } from '../ports/record-indexes.ts';
 import type { RecordStore, RunRecord } from '../ports/record-store.ts';
 
-export function headOfRun({ id, attempt, request, idempotencyKey }: RunRecord): RunHead {
+function headOfRun({ id, attempt, request, idempotencyKey }: RunRecord): RunHead {
   return { id, kind: String(request.kind), attempt, bytes: Buffer.byteLength(JSON.stringify(request)), idempotencyKey };
 }
 
