@@ -112,24 +112,22 @@ const waitingQuestion = z.object({
 
 const placed = { id: z.string().describe('The same as `callId`.'), sessionId: z.string(), requestedBy: z.string() };
 
-export const approval = waitingCall
-  .required({ rules: true, needs: true, answers: true, revision: true })
-  .extend(placed);
-export const unknownWrite = startedWrite.extend(placed);
-export const question = waitingQuestion.extend(placed);
+const approval = waitingCall.required({ rules: true, needs: true, answers: true, revision: true }).extend(placed);
+const unknownWrite = startedWrite.extend(placed);
+const question = waitingQuestion.extend(placed);
 
 const mayReadSession = z.boolean().describe("Whether the caller may read the call's session.");
 
-export const listedApproval = approval.extend({
+const listedApproval = approval.extend({
   mayReadSession,
   mayAnswer: z.boolean().describe("Whether the caller's yes would count."),
   mayRefuse: z.boolean().describe('Whether the caller may say no. A requester may withdraw a call in this way.'),
   whyNot: z.enum(['not_approver', 'requester', 'missing_role', 'already_answered']).optional(),
 });
-export const listedWrite = unknownWrite.extend({ mayReadSession, mayAnswer: z.boolean() });
-export const listedQuestion = question.extend({ mayReadSession, mayAnswer: z.boolean() });
+const listedWrite = unknownWrite.extend({ mayReadSession, mayAnswer: z.boolean() });
+const listedQuestion = question.extend({ mayReadSession, mayAnswer: z.boolean() });
 
-export const decided = z.object({
+const decided = z.object({
   by: z.string().describe('Who gave the answer that decided it.'),
   at: time,
   approve: z.boolean().optional().describe('For an approval.'),

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { FULL_TESTS } from '../../../../test/support/programs.ts';
 import { startDesk, TWO_MANAGERS } from '../support/desk.ts';
 import { startServer } from '../support/harness.ts';
 import { centreOf, eventually, hasChromium, useBrowser, viewOf } from './browser.ts';
@@ -208,7 +209,7 @@ describe.runIf(hasChromium)('approvals in the console', () => {
     expect(await tab.cards.textContent()).not.toContain('socket');
   });
 
-  test('every one of 205 approvals can be reached', async () => {
+  test.runIf(FULL_TESTS)('every one of 205 approvals can be reached', async () => {
     const { url, client, world } = await startServer();
     for (let start = 0; start < 205; start += 41) {
       await client.run(await client.session(), `pay ${Array.from({ length: 41 }, (_, n) => start + n).join(' ')}`);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { FULL_TESTS } from '../../../../test/support/programs.ts';
 import { startServer, until } from '../support/harness.ts';
 import { eventually, hasChromium, useBrowser, viewOf } from './browser.ts';
 import { startProxy } from './proxy.ts';
@@ -53,7 +54,7 @@ describe.runIf(hasChromium)('the console on a bad network', () => {
     expect(world.requests).toEqual(['hold', 'one more thing', 'last']);
   });
 
-  test('every view says that the server is down, and recovers', async () => {
+  test.runIf(FULL_TESTS)('every view says that the server is down, and recovers', async () => {
     const { url, client } = await startServer();
     const session = await client.session();
     await client.run(session, 'hello');
@@ -93,27 +94,30 @@ describe.runIf(hasChromium)('the console on a bad network', () => {
     await tab.page.getByPlaceholder('Message the agent').waitFor();
   });
 
-  test('seven tabs follow their sessions and can send, and a hidden one shows an approval in its title', async () => {
-    const { url, client, world } = await startServer();
-    const first = await visit(url, client);
-    const tabs = [];
-    for (let count = 0; count < 6; count++) {
-      const session = await client.session();
-      await client.start(session, `hold ${count}`);
-      tabs.push(await first.anotherTab(viewOf(url, session)));
-      await tabs[count].page.getByPlaceholder('Steer the agent').waitFor();
-    }
-    await first.send('hello');
-    await first.sees('echo: hello');
-    world.release();
-    for (const [count, tab] of tabs.entries()) await tab.sees(`echo: hold ${count}`);
+  test.runIf(FULL_TESTS)(
+    'seven tabs follow their sessions and can send, and a hidden one shows an approval in its title',
+    async () => {
+      const { url, client, world } = await startServer();
+      const first = await visit(url, client);
+      const tabs = [];
+      for (let count = 0; count < 6; count++) {
+        const session = await client.session();
+        await client.start(session, `hold ${count}`);
+        tabs.push(await first.anotherTab(viewOf(url, session)));
+        await tabs[count].page.getByPlaceholder('Steer the agent').waitFor();
+      }
+      await first.send('hello');
+      await first.sees('echo: hello');
+      world.release();
+      for (const [count, tab] of tabs.entries()) await tab.sees(`echo: hold ${count}`);
 
-    for (const { page } of [first, ...tabs.slice(1)]) await page.close();
-    await tabs[0].page.evaluate(() => {
-      Object.defineProperties(document, { hidden: { value: true }, visibilityState: { value: 'hidden' } });
-      document.dispatchEvent(new Event('visibilitychange'));
-    });
-    await client.run(await client.session(), 'pay 5');
-    await eventually(() => tabs[0].page.title()).toBe('(1) Reins');
-  });
+      for (const { page } of [first, ...tabs.slice(1)]) await page.close();
+      await tabs[0].page.evaluate(() => {
+        Object.defineProperties(document, { hidden: { value: true }, visibilityState: { value: 'hidden' } });
+        document.dispatchEvent(new Event('visibilitychange'));
+      });
+      await client.run(await client.session(), 'pay 5');
+      await eventually(() => tabs[0].page.title()).toBe('(1) Reins');
+    },
+  );
 });

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
+import { FULL_TESTS } from '../../../../test/support/programs.ts';
 import { startServer, until } from '../support/harness.ts';
 import { eventually, hasChromium, useBrowser, viewOf } from './browser.ts';
 
@@ -121,7 +122,7 @@ describe.runIf(hasChromium)('sessions in the console', () => {
     expect(await answer.locator('img, b').count()).toBe(0);
   });
 
-  test('a photo is made small enough to send, and a file that is no image is refused', async () => {
+  test.runIf(FULL_TESTS)('a photo is made small enough to send, and a file that is no image is refused', async () => {
     const { url, client } = await startServer();
     const tab = await visit(url, client);
     const noise = await tab.page.evaluate(() => {
