@@ -22,10 +22,20 @@ interface OpenAgentRequest {
   transport: Transport;
 }
 type OpenAgent = (request: OpenAgentRequest) => Awaitable<EditorAgent>;
+interface ListedSession {
+  sessionId: string;
+  cwd: string;
+  title?: string;
+  updatedAt: number;
+}
+type ListSessions = (query: {
+  cwd?: string;
+}) => Awaitable<readonly ListedSession[]>;
 interface ServeAcpOptions {
   input: Readable;
   output: Writable;
   openAgent: OpenAgent;
+  listSessions?: ListSessions;
   context?: Json;
   signal?: AbortSignal;
   agentInfo?: {
@@ -34,8 +44,10 @@ interface ServeAcpOptions {
     version: string;
   };
 }
-export declare function serveAcp({ input, output, openAgent, context, signal, agentInfo }: ServeAcpOptions): Promise<void>;
+export declare function serveAcp(options: ServeAcpOptions): Promise<void>;
 export type {
+  ListSessions,
+  ListedSession,
   McpServerEntry,
   OpenAgent,
   OpenAgentRequest,

@@ -128,6 +128,17 @@ export declare function createSandboxPolicy(options?: SandboxOptions): SandboxPo
 export declare function localShell(options?: {
   path?: string;
 }): ShellExecutor;
+interface ToolSearchOptions {
+  always?: readonly string[];
+  only?(name: string): boolean;
+}
+declare function toolSearch(options?: ToolSearchOptions): Extension;
+declare namespace tool_search_d_exports {
+  export {
+    ToolSearchOptions,
+    toolSearch,
+  };
+}
 interface FileSystemFixture {
   open(): Awaitable<{
     filesystem: FileSystem;
@@ -173,4 +184,5 @@ export {
   type ShellRequest,
   type ShellResult,
   testing_d_exports as testing,
+  tool_search_d_exports as toolSearch,
 };

@@ -37,11 +37,14 @@ interface UserMessage {
   content: ContentPart[];
   note?: string;
   synthetic?: true;
+  reminder?: string;
 }
 interface AssistantMessage {
   role: 'assistant';
   content: AssistantPart[];
   origin?: string;
+  paused?: true;
+  boundTo?: string;
 }
 interface ToolMessage {
   role: 'tool';
@@ -57,6 +60,170 @@ type InitialMessage = Message | {
 };
 type Input = string | readonly ContentPart[];
 export declare function textOf(content: readonly (ContentPart | AssistantPart)[]): string;
+export declare function isReminder(message: Message): boolean;
+type CompactionKind = 'microcompact' | 'full' | 'minimal_history';
+type CompactionReason = 'microcompact_threshold' | 'compression_threshold' | 'api_overflow' | 'api_overflow_after_compression' | 'manual_cli';
+interface CompactionPlan {
+  trigger: 'manual' | 'auto';
+  kind: CompactionKind;
+  reason: CompactionReason;
+  preTokens: number;
+  messagesToSummarize: number;
+  messagesToKeep: number;
+  recentlyReadFiles: string[];
+  summaryInputBudget: number;
+  maxSummaryTokens: number;
+  canProvideSummary: boolean;
+  toolResultsToClip: number;
+}
+interface CompactionVerdict {
+  action: 'allow' | 'cancel' | 'provide_summary';
+  summary?: string;
+  reason?: string;
+}
+type CompactionController = (plan: CompactionPlan) => Awaitable<CompactionVerdict | undefined>;
+interface CompactionResult {
+  status: 'success' | 'cancelled' | 'failed' | 'skipped';
+  kind: CompactionKind;
+  reason: CompactionReason;
+  tokensBefore: number;
+  tokensAfter: number;
+  detail?: string;
+}
+interface ContextBreakdown {
+  window: number;
+  reserve: number;
+  instructions: number;
+  tools: number;
+  messages: number;
+  total: number;
+}
+interface TokenCounts {
+  inputTokens: number;
+  outputTokens: number;
+  reasoningTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+}
+interface ModelUsage extends TokenCounts {
+  costUsd?: number | null;
+}
+interface Usage extends ModelUsage {
+  byModel: Record<string, ModelUsage>;
+  complete: boolean;
+}
+interface ReportedUsage extends Partial<TokenCounts> {
+  inputTokens: number;
+  outputTokens: number;
+  costUsd?: number | null;
+}
+interface Price {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+}
+interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: JsonObject;
+}
+interface RetryNotice {
+  attempt: number;
+  delayMs: number;
+  code: string;
+  message: string;
+}
+interface LlmRequest {
+  system: string;
+  messages: readonly Message[];
+  reminder?: string;
+  tools: readonly ToolSpec[];
+  outputSchema?: JsonObject;
+  signal: AbortSignal;
+  onText(delta: string): void;
+  onThinking(delta: string): void;
+  onRetry(notice: RetryNotice): void;
+  onNotice?(message: string): void;
+  forClient?(client: LlmClient): LlmRequest;
+  memo: WeakMap<object, unknown>;
+}
+interface ReplyToolCall {
+  type: 'tool_call';
+  providerId?: string;
+  name: string;
+  arguments: string;
+  providerData?: JsonObject;
+}
+type ReplyPart = TextPart | ReasoningPart | ReplyToolCall;
+type FinishReason = 'stop' | 'length' | 'content_filter' | 'pause' | 'unknown';
+interface LlmReply {
+  content: ReplyPart[];
+  finish: FinishReason;
+  detail?: string;
+  usage?: ReportedUsage;
+  contextWindow?: number;
+  answeredBy?: Pick<LlmClient, 'provider' | 'model' | 'origin' | 'price'>;
+}
+interface LlmClient {
+  readonly provider: string;
+  readonly model: string;
+  readonly origin: string;
+  readonly maxTokens?: number;
+  readonly contextWindow?: number;
+  readonly price?: Price;
+  readonly bindsReasoning?: boolean;
+  generate(request: LlmRequest): Promise<LlmReply>;
+  derive?(settings: {
+    model?: string;
+    temperature?: number;
+  }): LlmClient;
+}
+type PermissionMode = 'read-only' | 'workspace-write' | 'full-access' | 'plan';
+interface CallScope<Context = Untyped> {
+  context: Context;
+  root: string | undefined;
+  sessionId: string;
+  executionId: string;
+  callId: string;
+}
+interface GatedCall<Context = Untyped> extends CallScope<Context> {
+  name: string;
+  arguments: Record<string, Untyped>;
+  sideEffect: boolean;
+  needsApproval: boolean;
+  untrusted?: readonly string[];
+  writeId?: string;
+  undoOf?: string;
+}
+type JudgedCall<Context = Untyped> = GatedCall<Context> & Required<Pick<GatedCall, 'untrusted' | 'writeId'>>;
+type PermissionQuery = Pick<GatedCall, 'name' | 'arguments'> & Partial<GatedCall>;
+interface Need {
+  role?: string;
+  count: number;
+}
+interface PermissionDecision {
+  action: 'allow' | 'ask' | 'deny';
+  reason: string;
+  source?: string;
+  rule?: string;
+  needs?: readonly Need[];
+  notRequester?: boolean;
+  editable?: readonly string[];
+  overdueAfterMs?: number;
+  expireAfterMs?: number;
+  shadow?: boolean;
+}
+interface ShadowVerdict extends Pick<PermissionDecision, 'action' | 'reason'> {
+  rule: string;
+}
+interface PermissionEngine {
+  decide(call: PermissionQuery): Awaitable<PermissionDecision | undefined>;
+  readonly mode?: PermissionMode;
+  setMode?(mode: PermissionMode): void;
+  remember?(call: PermissionQuery, action: 'allow' | 'deny'): Awaitable<void>;
+}
+type Authorize<Context = Untyped> = (call: GatedCall<Context>) => Awaitable<boolean | 'ask' | PermissionDecision>;
 export declare class ReinsError extends Error {
   protected static readonly kind: string;
   name: string;
@@ -88,34 +255,60 @@ export declare class ModelError extends ReinsError {
   constructor(code: ModelErrorCode, message: string, options?: ModelErrorOptions);
 }
 export declare function errorMessage(error: unknown): string;
-interface TokenCounts {
-  inputTokens: number;
-  outputTokens: number;
-  reasoningTokens: number;
-  cacheReadTokens: number;
-  cacheWriteTokens: number;
-}
-interface Usage extends TokenCounts {
-  byModel: Record<string, TokenCounts>;
-  complete: boolean;
-}
-type ReportedUsage = Pick<TokenCounts, 'inputTokens' | 'outputTokens'> & Partial<TokenCounts>;
 type RunStatus = 'completed' | 'suspended' | 'cancelled' | 'interrupted' | 'failed';
-type RunReason = 'completed' | 'approval_pending' | 'user_cancelled' | 'deadline_exceeded' | 'max_iterations' | 'doom_loop' | 'write_result_unknown' | 'token_budget_exceeded' | 'length_truncated' | 'session_conflict' | 'cleanup_pending' | 'nothing_to_resume' | 'no_output' | 'invalid_output' | 'store_failed' | 'internal_error' | ModelErrorCode | (string & {});
+type RunReason = 'completed' | 'approval_pending' | 'question_pending' | 'user_cancelled' | 'deadline_exceeded' | 'max_iterations' | 'doom_loop' | 'write_result_unknown' | 'token_budget_exceeded' | 'cost_budget_exceeded' | 'length_truncated' | 'session_conflict' | 'cleanup_pending' | 'nothing_to_resume' | 'superseded' | 'input_refused' | 'call_denied' | 'tool_failed' | 'nothing_to_undo' | 'already_undone' | 'unknown_finish' | 'too_many_calls' | 'no_output' | 'invalid_output' | 'store_failed' | 'internal_error' | ModelErrorCode | (string & {});
 interface CallRecord {
   callId: string;
   name: string;
   arguments: JsonObject;
   reason: string;
 }
-interface PendingApproval<Context = Untyped> extends CallRecord {
+interface ApprovalAnswer {
+  by?: string;
+  roles: string[];
+  approve: boolean;
+  note?: string;
+  at: number;
+}
+interface Waiting<Context> {
   context: Context;
   requestedAt: number;
   expiresAt: number | null;
 }
+interface PendingApproval<Context = Untyped> extends CallRecord, Waiting<Context> {
+  rules?: string[];
+  needs?: Need[];
+  answers?: ApprovalAnswer[];
+  preview?: CallPreview;
+  notRequester?: boolean;
+  editable?: string[];
+  editors?: string[];
+  overdueAt?: number;
+  revision?: number;
+  request?: string;
+  originalArguments?: JsonObject;
+  undoOf?: string;
+}
+type OpenApproval<Context = Untyped> = PendingApproval<Context> & Required<Pick<PendingApproval, 'rules' | 'needs' | 'answers'>>;
+interface PendingQuestion<Context = Untyped> extends Waiting<Context> {
+  callId: string;
+  name: string;
+  question: Question;
+}
+interface PendingWrite<Context = Untyped> extends CallRecord {
+  key?: string;
+  startedAt?: number;
+  context?: Context;
+  needs?: Need[];
+  answers?: ApprovalAnswer[];
+}
 interface Pending<Context = Untyped> {
   approvals: PendingApproval<Context>[];
-  writes: CallRecord[];
+  writes: PendingWrite<Context>[];
+  questions?: PendingQuestion<Context>[];
+}
+interface SessionPending<Context = Untyped> extends Required<Pending<Context>> {
+  approvals: OpenApproval<Context>[];
 }
 interface Ending {
   status: RunStatus;
@@ -128,9 +321,11 @@ interface RunReport<Context> extends Ending {
   toolCalls: number;
   usage: Usage;
   cleanupComplete: boolean;
-  pendingWrites: CallRecord[];
+  pendingWrites: PendingWrite<Context>[];
   pendingApprovals: PendingApproval<Context>[];
+  pendingQuestions?: PendingQuestion<Context>[];
   denials: CallRecord[];
+  untrusted?: readonly string[];
 }
 type RunResult<Output = string, Context = Untyped> = RunReport<Context> & ({
   status: 'completed';
@@ -139,6 +334,452 @@ type RunResult<Output = string, Context = Untyped> = RunReport<Context> & ({
   status: Exclude<RunStatus, 'completed'>;
   output: string;
 });
+type CallPreview = {
+  kind: 'diff';
+  path: string;
+  oldText: string | null;
+  newText: string;
+} | {
+  kind: 'text';
+  text: string;
+};
+interface ConfirmRequest<Context = Untyped> extends CallScope<Context>, Pick<PendingApproval, 'rules' | 'needs' | 'answers' | 'notRequester' | 'preview'> {
+  name: string;
+  arguments: JsonObject;
+  reason: string;
+  source: string;
+  rule?: string;
+  canRemember: boolean;
+  signal: AbortSignal;
+}
+interface DetailedDecision {
+  approve: boolean;
+  by?: string;
+  roles?: readonly string[];
+  note?: string;
+  arguments?: JsonObject;
+  revision?: number;
+  remember?: boolean;
+}
+type Decision = boolean | DetailedDecision;
+interface Question {
+  question: string;
+  header?: string;
+  options?: string[];
+  multiple?: boolean;
+  allowCustom?: boolean;
+}
+type IterationAction = {
+  action: 'stop';
+} | {
+  action: 'continue';
+} | {
+  action: 'new_instruction';
+  message: string;
+};
+interface Transport<Context = Untyped> {
+  emit?(event: AgentEvent): void;
+  confirmTool?(request: ConfirmRequest<Context>): Awaitable<Decision | 'defer'>;
+  askUser?(question: Question, options: {
+    signal: AbortSignal;
+    callId?: string;
+    name?: string;
+  }): Awaitable<string | {
+    defer: true;
+  }>;
+  onMaxIterations?(count: number, messages: readonly Message[]): Awaitable<IterationAction>;
+}
+export declare const defaultTransport: Omit<Required<Transport>, 'askUser'> & {
+  askUser(question: Question, options: {
+    signal: AbortSignal;
+  }): Awaitable<string>;
+};
+type ToolOutcome = 'ok' | 'error' | 'denied' | 'skipped' | 'interrupted' | 'unknown';
+type ModelCallPurpose = 'reply' | 'summary' | 'extraction';
+interface AboutCall {
+  callId: string;
+  name: string;
+}
+interface AboutSubagent {
+  callId: string;
+  name: string;
+}
+interface RunEnd {
+  status: RunStatus;
+  reason: RunReason;
+  usage: Usage;
+}
+interface EventFields {
+  turn_begin: {
+    sessionId: string;
+    input: ContentPart[];
+    resumed: boolean;
+    context?: Json;
+  };
+  turn_end: RunEnd & {
+    output: string;
+    error?: string;
+    durationMs: number;
+  };
+  model_call_started: {
+    provider: string;
+    model: string;
+    purpose: ModelCallPurpose;
+    estimatedTokens: number;
+  };
+  model_call_retried: RetryNotice;
+  model_call_completed: {
+    provider?: string;
+    model: string;
+    purpose: ModelCallPurpose;
+    message: AssistantMessage;
+    finish: FinishReason;
+    usage?: ReportedUsage;
+    durationMs: number;
+    firstTokenMs?: number;
+  };
+  model_call_failed: {
+    model: string;
+    code: string;
+    message: string;
+    durationMs: number;
+  };
+  text_delta: {
+    text: string;
+  };
+  thinking_delta: {
+    text: string;
+  };
+  permission_decision: AboutCall & {
+    arguments: JsonObject;
+    outcome: 'allow' | 'ask' | 'deny';
+    source: string;
+    rule?: string;
+    rules?: string[];
+    needs?: Need[];
+    shadow?: ShadowVerdict[];
+    reason: string;
+    by?: string;
+    remember?: boolean;
+  };
+  question_asked: AboutCall & {
+    question: Question;
+  };
+  tool_start: AboutCall & {
+    arguments: JsonObject;
+    sideEffect: boolean;
+  };
+  tool_output: AboutCall & {
+    text: string;
+  };
+  tool_complete: AboutCall & {
+    outcome: ToolOutcome;
+    content: ContentPart[];
+    durationMs: number;
+  };
+  subagent_start: AboutSubagent & {
+    task: string;
+    background: boolean;
+  };
+  subagent_end: AboutSubagent & RunEnd;
+  iterations_extended: {
+    iterations: number;
+  };
+  compaction: CompactionResult;
+  model_changed: {
+    provider: string;
+    model: string;
+    previousModel: string;
+  };
+  mode_changed: {
+    mode: PermissionMode;
+    previousMode?: PermissionMode;
+  };
+  error: {
+    code: string;
+    message: string;
+  };
+  notice: {
+    message: string;
+  };
+}
+type EventType = keyof EventFields;
+type EventBody = { [Type in EventType]: {
+  type: Type;
+} & EventFields[Type]; }[EventType];
+interface EventStamp {
+  executionId: string;
+  time: number;
+  parentCallId?: string;
+}
+type AgentEvent = EventBody & EventStamp;
+interface NamedCall {
+  name: string;
+  arguments: JsonObject;
+}
+interface AuditRecord extends NamedCall {
+  id: string;
+  at: number;
+  sessionId: string;
+  requestedBy?: string;
+  rules: string[];
+  reason: string;
+  answers: ApprovalAnswer[];
+  outcome: ToolOutcome | 'waiting';
+  settledBy?: string;
+  note?: string;
+  undoOf?: string;
+  undo?: NamedCall;
+  needs?: Need[];
+  originalArguments?: JsonObject;
+  voidedAnswers?: ApprovalAnswer[];
+  shadow?: ShadowVerdict[];
+}
+type ActivityBody = {
+  type: 'usage';
+  model: string;
+  usage?: ReportedUsage;
+  estimate?: number;
+  costUsd: number | null;
+} | {
+  type: 'approval.requested' | 'approval.overdue' | 'approval.expired';
+  approval: OpenApproval;
+} | {
+  type: 'approval.answered';
+  approval: OpenApproval;
+  answer: ApprovalAnswer;
+} | {
+  type: 'question.asked';
+  question: PendingQuestion;
+} | {
+  type: 'write.unknown';
+  write: PendingWrite;
+} | {
+  type: 'audit';
+  record: AuditRecord;
+};
+type Activity = ActivityBody & {
+  seq: number;
+  at: number;
+};
+interface EarlierCall {
+  callId: string;
+  args: JsonObject;
+  result: Json;
+  untrusted: boolean;
+  at: number;
+  seq: number;
+}
+interface StoredCall extends NamedCall {
+  callId: string;
+  context?: Json;
+  at: number;
+  outcome: ToolOutcome | 'waiting';
+  result?: Json;
+  resultUntrusted: boolean;
+  untrusted: readonly string[];
+  sideEffect?: boolean;
+  writeId?: string;
+  invalid?: boolean;
+  undoOf?: string;
+  seq: number;
+  endedSeq?: number;
+  clearedSeq: number;
+}
+type EventOf<Type> = Extract<AgentEvent, {
+  type: Type;
+}>;
+declare const METADATA_FIELDS: {
+  readonly turn_begin: readonly ["sessionId", "resumed"];
+  readonly turn_end: readonly ["status", "reason", "usage", "durationMs"];
+  readonly model_call_started: readonly ["provider", "model", "purpose", "estimatedTokens"];
+  readonly model_call_retried: readonly ["attempt", "delayMs", "code"];
+  readonly model_call_completed: readonly ["provider", "model", "purpose", "finish", "usage", "durationMs", "firstTokenMs"];
+  readonly model_call_failed: readonly ["model", "code", "durationMs"];
+  readonly permission_decision: readonly ["callId", "name", "outcome", "source", "rule", "rules", "by"];
+  readonly question_asked: readonly ["callId", "name"];
+  readonly tool_start: readonly ["callId", "name", "sideEffect"];
+  readonly tool_complete: readonly ["callId", "name", "outcome", "durationMs"];
+  readonly subagent_start: readonly ["callId", "name", "background"];
+  readonly subagent_end: readonly ["callId", "name", "status", "reason", "usage"];
+  readonly compaction: readonly ["status", "kind", "reason", "tokensBefore", "tokensAfter"];
+  readonly model_changed: readonly ["provider", "model", "previousModel"];
+  readonly mode_changed: readonly ["mode", "previousMode"];
+  readonly error: readonly ["code"];
+};
+type Fields = typeof METADATA_FIELDS;
+type EventMetadata = { [Type in keyof Fields]: {
+  type: Type;
+} & EventStamp & Pick<EventOf<Type>, Fields[Type][number] & keyof EventOf<Type>>; }[keyof Fields];
+export declare function toMetadata(event: AgentEvent): EventMetadata | undefined;
+type Schema<Value = unknown> = StandardSchemaV1<unknown, Value> | Readonly<Record<string, unknown>>;
+interface SpawnOptions {
+  name: string;
+  input: string;
+  instructions?: string;
+  tools?: readonly string[];
+  maxIterations?: number;
+  model?: string;
+  temperature?: number;
+}
+interface ReconcileContext<Context = Untyped> extends CallScope<Context> {
+  signal: AbortSignal;
+  idempotencyKey: string;
+}
+interface ToolContext<Context = Untyped> extends ReconcileContext<Context> {
+  allowedBy: 'approval' | 'engine' | 'authorize' | 'default';
+  isRepeat?: boolean;
+  session: ExtensionSession;
+  output(text: string): void;
+  askUser(question: Question): Promise<string>;
+  check(call: NamedCall): Promise<PermissionDecision>;
+  spawn(options: SpawnOptions): Promise<RunResult>;
+  markUntrusted(names: readonly string[]): void;
+  extract<Value>(request: {
+    instructions: string;
+    text: string;
+    output: Schema<Value>;
+  }): Promise<Value>;
+}
+interface Reconciliation {
+  applied: boolean;
+  result?: unknown;
+}
+interface Tool<Args = Untyped, Context = Untyped> {
+  name: string;
+  description: string;
+  parameters: Schema<Args>;
+  sideEffect?: boolean;
+  needsApproval?: boolean;
+  idempotent?: boolean;
+  untrusted?: boolean;
+  sequential?: boolean;
+  childTools?: readonly string[];
+  timeoutMs?: number;
+  execute(args: Args, context: ToolContext<Context>): unknown;
+  reconcile?(args: Args, context: ReconcileContext<Context>): Awaitable<Reconciliation | undefined>;
+  skipsApproval?(args: Args, context: CallScope<Context> & Pick<ToolContext, 'signal' | 'session'>): Awaitable<boolean>;
+  preview?(args: Args, context: ReconcileContext<Context>): Awaitable<CallPreview | undefined>;
+  undo?(args: Args, result: Untyped): Awaitable<{
+    name: string;
+    arguments: object;
+  } | undefined>;
+}
+export declare function tool<Parameters extends StandardSchemaV1, Context = Untyped>(definition: Tool<StandardSchemaV1.InferOutput<Parameters>, Context> & {
+  parameters: Parameters;
+}): Tool<StandardSchemaV1.InferOutput<Parameters>, Context>;
+export declare function tool<Args = Untyped, Context = Untyped>(definition: Tool<Args, Context>): Tool<Args, Context>;
+export declare function toolContent(parts: ContentPart[]): unknown;
+export declare function toContent(value: unknown): ContentPart[];
+type LogFields = Record<string, unknown>;
+interface Logger {
+  debug(message: string, fields?: LogFields): void;
+  info(message: string, fields?: LogFields): void;
+  warn(message: string, fields?: LogFields): void;
+  error(message: string, fields?: LogFields): void;
+}
+export declare const silentLogger: Logger;
+interface BackgroundOptions extends SpawnOptions {
+  id: string;
+  signal?: AbortSignal;
+  context?: Untyped;
+}
+interface ExtensionSession {
+  readonly sessionId: string;
+  readonly root: string | undefined;
+  readonly logger: Logger;
+  readonly isChild: boolean;
+  readonly messages: readonly Message[];
+  readonly usage: Usage;
+  readonly permissionMode: PermissionMode | undefined;
+  readonly untrusted: readonly string[];
+  readonly toolNames: readonly string[];
+  setPermissionMode(mode: PermissionMode): void;
+  state(name: string): Json | undefined;
+  setState(name: string, value: Json): Promise<void>;
+  markUntrusted(names: readonly string[]): Promise<void>;
+  calls(name: string): Promise<readonly EarlierCall[]>;
+  filterText(text: string, origin?: Pick<TextOrigin, 'name'>): Promise<string>;
+  notify(message: string): void;
+  tellModel(text: string, options?: {
+    untrusted?: readonly string[];
+  }): void;
+  spawnBackground(options: BackgroundOptions): Promise<RunResult>;
+}
+interface Command {
+  name: string;
+  description?: string;
+  usage?: string;
+  readOnly?: boolean | ((args: string) => boolean);
+  run(args: string, session: ExtensionSession): Awaitable<string>;
+}
+interface TurnInfo {
+  executionId: string;
+  context: Untyped;
+  signal: AbortSignal;
+  request: string;
+}
+interface ModelCallInfo extends TurnInfo {
+  purpose: ModelCallPurpose;
+  model: string;
+  price?: Price;
+  system: string;
+  tools: readonly ToolSpec[];
+  messages: readonly Message[];
+  estimatedTokens: number;
+}
+interface ToolResult {
+  content: ContentPart[];
+  isError: boolean;
+  untrusted?: readonly string[];
+  isShortened?: boolean;
+}
+interface TextOrigin {
+  source: 'input' | 'result';
+  name?: string;
+}
+interface StartingWrite extends JudgedCall {
+  approvedRules: readonly string[];
+  hasHappened?: boolean;
+}
+interface ToolView {
+  shown: readonly string[];
+  added: readonly Tool[];
+  resolve(call: NamedCall): NamedCall | undefined;
+}
+type Opinion = PermissionDecision | readonly PermissionDecision[] | undefined;
+interface Extension {
+  readonly name: string;
+  readonly repeatable?: boolean;
+  readonly inherit?: 'all' | 'tools' | 'none';
+  readonly tools?: readonly Tool[] | ((session: ExtensionSession) => readonly Tool[]);
+  readonly commands?: readonly Command[];
+  readonly instructions?: string | ((session: ExtensionSession) => string | undefined);
+  readonly storeReminder?: boolean;
+  reminder?(turn: TurnInfo, session: ExtensionSession): Awaitable<string | undefined>;
+  inputNote?(): string | undefined;
+  toolView?(tools: readonly ToolSpec[], session: ExtensionSession): ToolView | undefined;
+  start?(session: ExtensionSession): Awaitable<void>;
+  beforeTurn?(turn: TurnInfo, session: ExtensionSession): Awaitable<void>;
+  beforeModelCall?(call: ModelCallInfo, session: ExtensionSession): Awaitable<void>;
+  decide?(call: JudgedCall, session: ExtensionSession): Awaitable<Opinion>;
+  rulesFor?(toolName: string): readonly {
+    name: string;
+    shadow?: boolean;
+  }[];
+  beforeExecute?(call: GatedCall, session: ExtensionSession): Awaitable<void>;
+  reserve?(write: StartingWrite, session: ExtensionSession): Awaitable<Opinion>;
+  release?(write: Pick<JudgedCall, 'name' | 'writeId'>, session: ExtensionSession): Awaitable<void>;
+  filterText?(text: string, origin: TextOrigin): Awaitable<string>;
+  afterExecute?(call: GatedCall, result: ToolResult, session: ExtensionSession): Awaitable<ToolResult | undefined>;
+  onEvent?(event: AgentEvent, session: ExtensionSession): void;
+  onActivity?(activity: readonly Activity[], range: {
+    after: number;
+    seq: number;
+  }, session: ExtensionSession): void;
+  onClear?(session: ExtensionSession): Awaitable<void>;
+  close?(session: ExtensionSession): Awaitable<void>;
+}
 interface JournalEntry {
   v: number;
   seq: number;
@@ -149,8 +790,10 @@ interface SessionIndex {
   status: 'idle' | 'running' | 'suspended';
   snapshotSeq: number;
   approvals: PendingApproval[];
-  writes: CallRecord[];
-  startedWrites: CallRecord[];
+  writes: PendingWrite[];
+  startedWrites: PendingWrite[];
+  questions?: PendingQuestion[];
+  deadline?: number;
 }
 interface SessionInfo extends SessionIndex {
   sessionId: string;
@@ -190,450 +833,13 @@ interface SessionStore {
   delete(sessionId: string): Promise<void>;
   isDead?(owner: string): Promise<boolean>;
 }
-export declare function pendingOf(info: SessionIndex & {
-  held: boolean;
-}): Pending;
-type CompactionKind = 'microcompact' | 'full' | 'minimal_history';
-type CompactionReason = 'microcompact_threshold' | 'compression_threshold' | 'api_overflow' | 'api_overflow_after_compression' | 'manual_cli';
-interface CompactionPlan {
-  trigger: 'manual' | 'auto';
-  kind: CompactionKind;
-  reason: CompactionReason;
-  preTokens: number;
-  messagesToSummarize: number;
-  messagesToKeep: number;
-  recentlyReadFiles: string[];
-  summaryInputBudget: number;
-  maxSummaryTokens: number;
-  canProvideSummary: boolean;
-  toolResultsToClip: number;
-}
-interface CompactionVerdict {
-  action: 'allow' | 'cancel' | 'provide_summary';
-  summary?: string;
-  reason?: string;
-}
-type CompactionController = (plan: CompactionPlan) => Awaitable<CompactionVerdict | undefined>;
-interface CompactionResult {
-  status: 'success' | 'cancelled' | 'failed' | 'skipped';
-  kind: CompactionKind;
-  reason: CompactionReason;
-  tokensBefore: number;
-  tokensAfter: number;
-  detail?: string;
-}
-interface ContextBreakdown {
-  window: number;
-  reserve: number;
-  instructions: number;
-  tools: number;
-  messages: number;
-  total: number;
-}
-interface ToolSpec {
-  name: string;
-  description: string;
-  parameters: JsonObject;
-}
-interface RetryNotice {
-  attempt: number;
-  delayMs: number;
-  code: string;
-  message: string;
-}
-interface LlmRequest {
-  system: string;
-  messages: readonly Message[];
-  reminder?: string;
-  tools: readonly ToolSpec[];
-  signal: AbortSignal;
-  onText(delta: string): void;
-  onThinking(delta: string): void;
-  onRetry(notice: RetryNotice): void;
-  memo: WeakMap<object, unknown>;
-}
-interface ReplyToolCall {
-  type: 'tool_call';
-  providerId?: string;
-  name: string;
-  arguments: string;
-  providerData?: JsonObject;
-}
-type ReplyPart = TextPart | ReasoningPart | ReplyToolCall;
-type FinishReason = 'stop' | 'length' | 'content_filter';
-interface LlmReply {
-  content: ReplyPart[];
-  finish: FinishReason;
-  usage?: ReportedUsage;
-}
-interface LlmClient {
-  readonly provider: string;
-  readonly model: string;
-  readonly origin: string;
-  readonly maxTokens?: number;
-  generate(request: LlmRequest): Promise<LlmReply>;
-  derive?(settings: {
-    model?: string;
-    temperature?: number;
-  }): LlmClient;
-}
-type PermissionMode = 'read-only' | 'workspace-write' | 'full-access' | 'plan';
-interface CallScope<Context = Untyped> {
-  context: Context;
-  root: string | undefined;
-  sessionId: string;
-  executionId: string;
-  callId: string;
-}
-interface GatedCall<Context = Untyped> extends CallScope<Context> {
-  name: string;
-  arguments: Record<string, Untyped>;
-  sideEffect: boolean;
-  needsApproval: boolean;
-}
-type PermissionQuery = Pick<GatedCall, 'name' | 'arguments'> & Partial<GatedCall>;
-interface PermissionDecision {
-  action: 'allow' | 'ask' | 'deny';
-  reason: string;
-  source?: string;
-  rule?: string;
-}
-interface PermissionEngine {
-  decide(call: PermissionQuery): Awaitable<PermissionDecision | undefined>;
-  readonly mode?: PermissionMode;
-  setMode?(mode: PermissionMode): void;
-  remember?(call: PermissionQuery, action: 'allow' | 'deny'): Awaitable<void>;
-}
-type Authorize<Context = Untyped> = (call: GatedCall<Context>) => Awaitable<boolean | 'ask'>;
-type ToolOutcome = 'ok' | 'error' | 'denied' | 'skipped' | 'interrupted' | 'unknown';
-interface EventFields {
-  turn_begin: {
-    sessionId: string;
-    input: ContentPart[];
-    resumed: boolean;
-    context?: Json;
-  };
-  turn_end: {
-    status: RunStatus;
-    reason: RunReason;
-    output: string;
-    error?: string;
-    usage: Usage;
-    durationMs: number;
-  };
-  model_call_started: {
-    provider: string;
-    model: string;
-    purpose: 'reply' | 'summary';
-    estimatedTokens: number;
-  };
-  model_call_retried: {
-    attempt: number;
-    delayMs: number;
-    code: string;
-    message: string;
-  };
-  model_call_completed: {
-    model: string;
-    purpose: 'reply' | 'summary';
-    message: AssistantMessage;
-    finish: FinishReason;
-    usage?: ReportedUsage;
-    durationMs: number;
-    firstTokenMs?: number;
-  };
-  model_call_failed: {
-    model: string;
-    code: string;
-    message: string;
-    durationMs: number;
-  };
-  text_delta: {
-    text: string;
-  };
-  thinking_delta: {
-    text: string;
-  };
-  permission_decision: {
-    callId: string;
-    name: string;
-    arguments: JsonObject;
-    outcome: 'allow' | 'ask' | 'deny';
-    source: string;
-    rule?: string;
-    reason: string;
-    by?: string;
-    remember?: boolean;
-  };
-  tool_start: {
-    callId: string;
-    name: string;
-    arguments: JsonObject;
-    sideEffect: boolean;
-  };
-  tool_output: {
-    callId: string;
-    name: string;
-    text: string;
-  };
-  tool_complete: {
-    callId: string;
-    name: string;
-    outcome: ToolOutcome;
-    content: ContentPart[];
-    durationMs: number;
-  };
-  subagent_start: {
-    callId: string;
-    name: string;
-    task: string;
-    background: boolean;
-  };
-  subagent_end: {
-    callId: string;
-    name: string;
-    status: RunStatus;
-    reason: RunReason;
-    usage: Usage;
-  };
-  iterations_extended: {
-    iterations: number;
-  };
-  compaction: CompactionResult;
-  model_changed: {
-    provider: string;
-    model: string;
-    previousModel: string;
-  };
-  mode_changed: {
-    mode: PermissionMode;
-    previousMode?: PermissionMode;
-  };
-  error: {
-    code: string;
-    message: string;
-  };
-  notice: {
-    message: string;
-  };
-}
-type EventType = keyof EventFields;
-type EventBody = { [Type in EventType]: {
-  type: Type;
-} & EventFields[Type]; }[EventType];
-interface EventStamp {
-  executionId: string;
-  time: number;
-  parentCallId?: string;
-}
-type AgentEvent = EventBody & EventStamp;
-type CallPreview = {
-  kind: 'diff';
-  path: string;
-  oldText: string | null;
-  newText: string;
-} | {
-  kind: 'text';
-  text: string;
-};
-interface ConfirmRequest<Context = Untyped> extends CallScope<Context> {
-  name: string;
-  arguments: JsonObject;
-  reason: string;
-  source: string;
-  rule?: string;
-  preview?: CallPreview;
-  canRemember: boolean;
-  signal: AbortSignal;
-}
-interface DetailedDecision {
-  approve: boolean;
-  by?: string;
-  note?: string;
-  arguments?: JsonObject;
-  remember?: boolean;
-}
-type Decision = boolean | DetailedDecision;
-interface Question {
-  question: string;
-  header?: string;
-  options?: string[];
-  multiple?: boolean;
-  allowCustom?: boolean;
-}
-type IterationAction = {
-  action: 'stop';
-} | {
-  action: 'continue';
-} | {
-  action: 'new_instruction';
-  message: string;
-};
-interface Transport<Context = Untyped> {
-  emit?(event: AgentEvent): void;
-  confirmTool?(request: ConfirmRequest<Context>): Awaitable<Decision | 'defer'>;
-  askUser?(question: Question, options: {
-    signal: AbortSignal;
-  }): Awaitable<string>;
-  onMaxIterations?(count: number, messages: readonly Message[]): Awaitable<IterationAction>;
-}
-export declare const defaultTransport: Required<Transport>;
-interface HistoryQuery {
-  after?: number;
-  limit?: number;
-}
-interface HistoryPage {
-  messages: Message[];
-  next?: number;
-}
-type EventOf<Type> = Extract<AgentEvent, {
-  type: Type;
-}>;
-declare const METADATA_FIELDS: {
-  readonly turn_begin: readonly ["sessionId", "resumed"];
-  readonly turn_end: readonly ["status", "reason", "usage", "durationMs"];
-  readonly model_call_started: readonly ["provider", "model", "purpose", "estimatedTokens"];
-  readonly model_call_retried: readonly ["attempt", "delayMs", "code"];
-  readonly model_call_completed: readonly ["model", "purpose", "finish", "usage", "durationMs", "firstTokenMs"];
-  readonly model_call_failed: readonly ["model", "code", "durationMs"];
-  readonly permission_decision: readonly ["callId", "name", "outcome", "source", "rule", "by"];
-  readonly tool_start: readonly ["callId", "name", "sideEffect"];
-  readonly tool_complete: readonly ["callId", "name", "outcome", "durationMs"];
-  readonly subagent_start: readonly ["callId", "name", "background"];
-  readonly subagent_end: readonly ["callId", "name", "status", "reason", "usage"];
-  readonly compaction: readonly ["status", "kind", "reason", "tokensBefore", "tokensAfter"];
-  readonly model_changed: readonly ["provider", "model", "previousModel"];
-  readonly mode_changed: readonly ["mode", "previousMode"];
-  readonly error: readonly ["code"];
-};
-type Fields = typeof METADATA_FIELDS;
-type EventMetadata = { [Type in keyof Fields]: {
-  type: Type;
-} & EventStamp & Pick<EventOf<Type>, Fields[Type][number] & keyof EventOf<Type>>; }[keyof Fields];
-export declare function toMetadata(event: AgentEvent): EventMetadata | undefined;
-type Schema<Value = unknown> = StandardSchemaV1<unknown, Value> | Readonly<Record<string, unknown>>;
-interface SpawnOptions {
-  name: string;
-  input: string;
-  instructions?: string;
-  tools?: readonly string[];
-  maxIterations?: number;
-  model?: string;
-  temperature?: number;
-}
-interface ReconcileContext<Context = Untyped> extends CallScope<Context> {
-  signal: AbortSignal;
-  idempotencyKey: string;
-}
-interface ToolContext<Context = Untyped> extends ReconcileContext<Context> {
-  allowedBy: 'approval' | 'engine' | 'authorize' | 'default';
-  session: ExtensionSession;
-  output(text: string): void;
-  askUser(question: Question): Promise<string>;
-  check(call: {
-    name: string;
-    arguments: JsonObject;
-  }): Promise<PermissionDecision>;
-  spawn(options: SpawnOptions): Promise<RunResult>;
-}
-interface Reconciliation {
-  applied: boolean;
-  result?: unknown;
-}
-interface Tool<Args = Untyped, Context = Untyped> {
-  name: string;
-  description: string;
-  parameters: Schema<Args>;
-  sideEffect?: boolean;
-  needsApproval?: boolean;
-  idempotent?: boolean;
-  sequential?: boolean;
-  childTools?: readonly string[];
-  timeoutMs?: number;
-  execute(args: Args, context: ToolContext<Context>): unknown;
-  reconcile?(args: Args, context: ReconcileContext<Context>): Awaitable<Reconciliation | undefined>;
-  preview?(args: Args, context: ReconcileContext<Context>): Awaitable<CallPreview | undefined>;
-}
-export declare function tool<Parameters extends StandardSchemaV1, Context = Untyped>(definition: Tool<StandardSchemaV1.InferOutput<Parameters>, Context> & {
-  parameters: Parameters;
-}): Tool<StandardSchemaV1.InferOutput<Parameters>, Context>;
-export declare function tool<Args = Untyped, Context = Untyped>(definition: Tool<Args, Context>): Tool<Args, Context>;
-export declare function toolContent(parts: ContentPart[]): unknown;
-type LogFields = Record<string, unknown>;
-interface Logger {
-  debug(message: string, fields?: LogFields): void;
-  info(message: string, fields?: LogFields): void;
-  warn(message: string, fields?: LogFields): void;
-  error(message: string, fields?: LogFields): void;
-}
-export declare const silentLogger: Logger;
-interface BackgroundOptions extends SpawnOptions {
-  id: string;
-  signal?: AbortSignal;
-  context?: Untyped;
-}
-interface ExtensionSession {
-  readonly sessionId: string;
-  readonly root: string | undefined;
-  readonly logger: Logger;
-  readonly isChild: boolean;
-  readonly messages: readonly Message[];
-  readonly usage: Usage;
-  readonly permissionMode: PermissionMode | undefined;
-  setPermissionMode(mode: PermissionMode): void;
-  state(name: string): Json | undefined;
-  setState(name: string, value: Json): Promise<void>;
-  notify(message: string): void;
-  tellModel(text: string): void;
-  spawnBackground(options: BackgroundOptions): Promise<RunResult>;
-}
-interface Command {
-  name: string;
-  description?: string;
-  usage?: string;
-  readOnly?: boolean | ((args: string) => boolean);
-  run(args: string, session: ExtensionSession): Awaitable<string>;
-}
-interface TurnInfo {
-  executionId: string;
-  context: Untyped;
-  signal: AbortSignal;
-  request: string;
-}
-interface ModelCallInfo extends TurnInfo {
-  purpose: 'reply' | 'summary';
-  model: string;
-  system: string;
-  tools: readonly ToolSpec[];
-  messages: readonly Message[];
-  estimatedTokens: number;
-}
-interface ToolResult {
-  content: ContentPart[];
-  isError: boolean;
-}
-interface Extension {
-  readonly name: string;
-  readonly inherit?: 'all' | 'tools' | 'none';
-  readonly tools?: readonly Tool[] | ((session: ExtensionSession) => readonly Tool[]);
-  readonly commands?: readonly Command[];
-  readonly instructions?: string | ((session: ExtensionSession) => string | undefined);
-  reminder?(turn: TurnInfo, session: ExtensionSession): Awaitable<string | undefined>;
-  inputNote?(): string | undefined;
-  start?(session: ExtensionSession): Awaitable<void>;
-  beforeTurn?(turn: TurnInfo, session: ExtensionSession): Awaitable<void>;
-  beforeModelCall?(call: ModelCallInfo, session: ExtensionSession): Awaitable<void>;
-  beforeExecute?(call: GatedCall, session: ExtensionSession): Awaitable<void>;
-  afterExecute?(call: GatedCall, result: ToolResult, session: ExtensionSession): Awaitable<ToolResult | undefined>;
-  onEvent?(event: AgentEvent, session: ExtensionSession): void;
-  onClear?(session: ExtensionSession): Awaitable<void>;
-  close?(session: ExtensionSession): Awaitable<void>;
-}
+export declare function pendingOf(info: SessionIndex & Pick<SessionInfo, 'held'>): SessionPending;
 interface Limits {
   maxIterations?: number;
   timeoutMs?: number;
   cleanupMs?: number;
   maxSessionTokens?: number;
+  maxSessionCostUsd?: number;
   approvalTtlMs?: number;
   reserveTokens?: number;
 }
@@ -642,6 +848,7 @@ interface AgentOptions<Context = Untyped> {
   instructions?: string;
   tools?: readonly Tool<Untyped, Context>[];
   authorize?: Authorize<Context>;
+  askUnlessAllowed?: boolean;
   root?: string;
   commands?: readonly Command[];
   permissionEngine?: PermissionEngine;
@@ -666,10 +873,9 @@ interface RunOptions<Output = string, Context = Untyped> {
 }
 interface ResumeOptions<Output = string> extends Omit<RunOptions<Output, Json>, 'context'> {
   decisions?: Readonly<Record<string, Decision>>;
+  answers?: Readonly<Record<string, string>>;
 }
-interface RunStream<Output = string, Context = Untyped> extends AsyncIterable<AgentEvent> {
-  result: Promise<RunResult<Output, Context>>;
-}
+type CallOptions<Context = Untyped> = Pick<RunOptions<string, Context>, 'context' | 'executionId' | 'signal' | 'observe'>;
 interface AgentCommand {
   name: string;
   description: string;
@@ -677,6 +883,29 @@ interface AgentCommand {
   isReadOnly(args?: string): boolean;
   run(args?: string): Promise<string>;
 }
+interface WriteFinding {
+  applied: boolean;
+  note?: string;
+  by?: string;
+}
+interface EditCheck {
+  action: 'allow' | 'ask' | 'deny' | 'invalid';
+  reason: string;
+  arguments: JsonObject;
+}
+interface RunStream<Output = string, Context = Untyped> extends AsyncIterable<AgentEvent> {
+  result: Promise<RunResult<Output, Context>>;
+}
+interface HistoryQuery {
+  after?: number;
+  limit?: number;
+  maxBytes?: number;
+}
+interface HistoryPage {
+  messages: Message[];
+  next?: number;
+}
+export declare function readHistory(store: SessionStore, sessionId: string, query?: HistoryQuery): Promise<HistoryPage>;
 export declare class Agent<Context = Untyped> {
   #private;
   constructor(options: AgentOptions<Context>);
@@ -686,23 +915,34 @@ export declare class Agent<Context = Untyped> {
   get running(): boolean;
   get permissionMode(): PermissionMode | undefined;
   get usage(): Usage;
+  get untrusted(): readonly string[];
+  get filtersText(): boolean;
   get tools(): (ToolSpec & {
     sideEffect: boolean;
     needsApproval: boolean;
+    rules?: string[];
   })[];
   get commands(): AgentCommand[];
   run<Output = string>(input: Input, options?: RunOptions<Output, Context>): Promise<RunResult<Output, Context>>;
   stream<Output = string>(input: Input, options?: RunOptions<Output, Context>): RunStream<Output, Context>;
-  resume<Output = string>({ decisions, ...options }?: ResumeOptions<Output>): Promise<RunResult<Output, Context>>;
+  resume<Output = string>(options?: ResumeOptions<Output>): Promise<RunResult<Output, Context>>;
+  callTool(name: string, args?: object, options?: CallOptions<Context>): Promise<RunResult<string, Context>>;
+  undo(callId: string, options?: CallOptions<Context>): Promise<RunResult<string, Context>>;
   steer(text: string): boolean;
   cancel(): Promise<void>;
   load(): Promise<void>;
-  pending(): Promise<Pending<Context>>;
-  resolveWrite(callId: string, { applied, note }: {
-    applied: boolean;
-    note?: string;
+  useLease(lease: SessionLease, known?: {
+    info: SessionInfo | undefined;
   }): Promise<void>;
+  hasExecution(executionId: string): boolean;
+  pending(): Promise<SessionPending<Context>>;
+  checkEdit(callId: string, args: JsonObject, { context }?: {
+    context?: Context;
+  }): Promise<EditCheck>;
+  resolveWrite(callId: string, finding: WriteFinding): Promise<void>;
+  filterText(text: string): Promise<string>;
   history(query?: HistoryQuery): Promise<HistoryPage>;
+  audit(): Promise<AuditRecord[]>;
   contextBreakdown(): ContextBreakdown;
   compact(options?: {
     signal?: AbortSignal;
@@ -712,10 +952,12 @@ export declare class Agent<Context = Untyped> {
   }): Promise<{
     summary: string;
     usage: Usage;
+    untrusted?: readonly string[];
   }>;
-  restore({ summary, usage }: {
+  restore(saved: {
     summary: string;
     usage?: Usage;
+    untrusted?: readonly string[];
   }): Promise<void>;
   clear(): Promise<void>;
   setLlmClient(client: LlmClient): void;
@@ -726,9 +968,81 @@ export declare class Agent<Context = Untyped> {
   close(): Promise<void>;
   [Symbol.asyncDispose](): Promise<void>;
 }
-export declare function checkOptionNames(owner: string, options: unknown, known: readonly string[]): void;
-export declare function inMemorySessionStore(): SessionStore;
+export declare function parseJson(text: string): Json;
+interface FallbackOptions {
+  restMs?: number;
+  now?(): number;
+}
+export declare function withFallback(clients: readonly LlmClient[], options?: FallbackOptions): LlmClient;
+type Terms = Pick<PendingApproval, 'arguments' | 'context' | 'needs' | 'answers' | 'notRequester' | 'editors' | 'revision'>;
+export declare function whyAnswerCannotCount(approval: Terms, decision: DetailedDecision): 'stale' | 'anonymous' | 'requester' | 'missing_role' | 'already_answered' | undefined;
+interface OptionNameRules {
+  allowOthers?: boolean;
+  aliases?: Readonly<Record<string, string>>;
+}
+export declare function checkOptionNames(owner: string, options: unknown, known: readonly string[], { allowOthers, aliases }?: OptionNameRules): void;
+interface NumberRange {
+  min: number;
+  max?: number;
+  integer?: boolean;
+}
+export declare function checkNumberOption(name: string, value: unknown, { min, max, integer }: NumberRange): void;
+export declare function withoutNulls<Options extends object>(options: Options): Options;
+export declare function nearestName(name: string, known: readonly string[], aliases?: OptionNameRules['aliases']): string | undefined;
+type OptionRule = readonly [expected: string, holds: (value: unknown) => boolean];
+export declare const optionRules: {
+  text: OptionRule;
+  flag: OptionRule;
+  object: OptionRule;
+  list: OptionRule;
+  names: OptionRule;
+  callback: OptionRule;
+  filled: (expected: string) => OptionRule;
+  oneOf: (choices: readonly unknown[]) => OptionRule;
+  wholeNumber: (min: number, max?: number) => OptionRule;
+  having: (method: string) => OptionRule;
+  either: (...rules: OptionRule[]) => OptionRule;
+};
+export declare function checkOptionValues(options: object, rules: Readonly<Record<string, OptionRule>>, { required, label }?: {
+  required?: readonly string[];
+  label?(name: string): string;
+}): void;
 export declare function redact(text: string): string;
+export declare function inMemorySessionStore(): SessionStore;
+export declare function readSession(store: SessionStore, sessionId: string): Promise<{
+  usage: Usage;
+  untrusted: readonly string[];
+}>;
+interface AuditOptions {
+  isWrite?(name: string): boolean | undefined;
+}
+interface ActivityQuery extends AuditOptions {
+  after?: number;
+}
+interface CallsQuery {
+  untrustedTools?: readonly string[];
+}
+export declare function readActivity(store: SessionStore, sessionId: string, { after, isWrite }?: ActivityQuery): Promise<{
+  activity: Activity[];
+  seq: number;
+}>;
+export declare function readAudit(store: SessionStore, sessionId: string, { isWrite }?: AuditOptions): Promise<AuditRecord[]>;
+export declare function readCalls(store: SessionStore, sessionId: string, { untrustedTools }?: CallsQuery): Promise<StoredCall[]>;
+interface EndedCall extends ToolMessage {
+  arguments: JsonObject;
+  outcome: ToolOutcome;
+  reason?: string;
+}
+interface StoredTurn {
+  id: string;
+  input: ContentPart[];
+  messages: (AssistantMessage | EndedCall)[];
+  mayHaveWritten: boolean;
+  ending?: Ending & {
+    output: string;
+  };
+}
+export declare function readTurns(store: SessionStore, sessionId: string): AsyncGenerator<StoredTurn>;
 export declare function headOf(text: string, length: number): string;
 export declare function tailOf(text: string, length: number): string;
 export declare function clipText(text: string, limit: number): string;
@@ -775,6 +1089,7 @@ interface ScriptedReply {
     id?: string;
   }[];
   finish?: FinishReason;
+  detail?: string;
   usage?: ReportedUsage | null;
 }
 type Reply = string | ScriptedReply | Error;
@@ -784,10 +1099,7 @@ interface ScriptedClient extends LlmClient {
   readonly requests: readonly Pick<LlmRequest, 'system' | 'messages' | 'reminder' | 'tools'>[];
   assertDone(): void;
 }
-declare function scriptedClient(script: readonly ScriptStep[] | Responder, { model, maxTokens }?: {
-  model?: string;
-  maxTokens?: number;
-}): ScriptedClient;
+declare function scriptedClient(script: readonly ScriptStep[] | Responder, { model, maxTokens, price }?: Partial<Pick<LlmClient, 'model' | 'maxTokens' | 'price'>>): ScriptedClient;
 declare function sessionStoreContract(create: () => Awaitable<SessionStore>): ContractCase[];
 interface FarEnd extends Required<Omit<Transport, 'emit'>> {
   onEvent(event: AgentEvent): void;
@@ -816,14 +1128,18 @@ declare namespace testing_d_exports {
   };
 }
 export {
+  type Activity,
   type AgentCommand,
   type AgentEvent,
   type AgentOptions,
+  type ApprovalAnswer,
   type AssistantMessage,
   type AssistantPart,
+  type AuditRecord,
   type Authorize,
   type Awaitable,
   type BackgroundOptions,
+  type CallOptions,
   type CallPreview,
   type CallRecord,
   type CallScope,
@@ -837,10 +1153,13 @@ export {
   type ContextBreakdown,
   type Decision,
   type DetailedDecision,
+  type EarlierCall,
+  type EditCheck,
   type EventMetadata,
   type EventType,
   type Extension,
   type ExtensionSession,
+  type FallbackOptions,
   type FinishReason,
   type GatedCall,
   type HistoryPage,
@@ -852,6 +1171,7 @@ export {
   type JournalEntry,
   type Json,
   type JsonObject,
+  type JudgedCall,
   type Limits,
   type LlmClient,
   type LlmReply,
@@ -860,14 +1180,25 @@ export {
   type Logger,
   type Message,
   type ModelCallInfo,
+  type ModelCallPurpose,
   type ModelErrorCode,
   type ModelErrorOptions,
+  type ModelUsage,
+  type NamedCall,
+  type Need,
+  type OpenApproval,
+  type Opinion,
+  type OptionNameRules,
+  type OptionRule,
   type Pending,
   type PendingApproval,
+  type PendingQuestion,
+  type PendingWrite,
   type PermissionDecision,
   type PermissionEngine,
   type PermissionMode,
   type PermissionQuery,
+  type Price,
   type Question,
   type ReasoningPart,
   type ReconcileContext,
@@ -886,9 +1217,15 @@ export {
   type SessionIndex,
   type SessionInfo,
   type SessionLease,
+  type SessionPending,
   type SessionQuery,
   type SessionStore,
+  type ShadowVerdict,
   type SpawnOptions,
+  type StartingWrite,
+  type StoredCall,
+  type StoredTurn,
+  type TextOrigin,
   type TextPart,
   type TokenCounts,
   type Tool,
@@ -898,10 +1235,12 @@ export {
   type ToolOutcome,
   type ToolResult,
   type ToolSpec,
+  type ToolView,
   type Transport,
   type TurnInfo,
   type Untyped,
   type Usage,
   type UserMessage,
+  type WriteFinding,
   testing_d_exports as testing,
 };

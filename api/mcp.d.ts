@@ -60,6 +60,7 @@ interface McpManagerOptions {
   registry?: McpRegistry;
   servers?: McpServers;
   env?: Environment;
+  inheritedEnv?: Environment;
   modelKeys?: readonly string[];
   root?: string;
   home?: string;

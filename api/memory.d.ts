@@ -15,6 +15,7 @@ interface MemoryRecord {
   keywords: string[];
   createdAt: number;
   updatedAt: number;
+  untrusted?: string[];
 }
 interface MemoryQuery {
   scope?: MemoryScope;
@@ -35,6 +36,7 @@ interface MemoryInput {
   tags?: readonly string[];
   scope?: MemoryScope;
   type?: MemoryType;
+  untrusted?: readonly string[];
 }
 interface MemoryManagerOptions {
   project?: MemoryStore;

@@ -4,14 +4,52 @@ export declare function writeFileAtomic(path: string, data: string | Uint8Array,
 }): Promise<void>;
 type Environment = Readonly<Record<string, string | undefined>>;
 export declare function withoutModelKeys(env: Environment, keys?: readonly string[]): Record<string, string>;
-export declare function splitFrontMatter(text: string): {
+export declare function splitFrontMatter(markdown: string): {
   yaml: string | undefined;
   body: string;
 };
 export declare function parseYamlObject(text: string, source: string): Promise<Record<string, unknown>>;
+export declare function parseFrontMatter(yaml: string, source: string): Promise<Record<string, unknown>>;
+export declare function parseJsonObject(text: string, source: string): Record<string, unknown>;
+export declare function readJsonObject(path: string): Promise<Record<string, unknown> | undefined>;
+export declare function withJsonValue(text: string, keys: readonly string[], value: unknown): string;
+export declare const TOOL_NAMES: {
+  readonly readFile: 'read_file';
+  readonly writeFile: 'write_file';
+  readonly replace: 'replace';
+  readonly listDirectory: 'list_directory';
+  readonly glob: 'glob';
+  readonly searchFileContent: 'search_file_content';
+  readonly runShellCommand: 'run_shell_command';
+  readonly webFetch: 'web_fetch';
+  readonly askUser: 'ask_user';
+  readonly todoWrite: 'todo_write';
+  readonly saveMemory: 'save_memory';
+  readonly searchMemory: 'search_memory';
+  readonly activateSkill: 'activate_skill';
+  readonly planSave: 'plan_save';
+  readonly planFinalize: 'plan_finalize';
+  readonly checkBackgroundAgent: 'check_background_agent';
+  readonly cancelBackgroundAgent: 'cancel_background_agent';
+};
+export declare const MCP_TOOL_PREFIX = "mcp_";
+export declare const DECISION_SOURCES: {
+  readonly floor: 'floor';
+  readonly mode: 'mode';
+  readonly rule: 'rule';
+  readonly preset: 'preset';
+  readonly session: 'session';
+};
+export declare const OUTSIDE_WORKSPACE_RULES: {
+  readonly read: 'read-outside-workspace';
+  readonly write: 'write-outside-workspace';
+};
+export declare function agentToolName(agentName: string): string;
+export declare function counterpartOf(foreignName: string): string | undefined;
 export declare function pathWithin(folder: string, path: string): string | undefined;
+export declare function expandHome(path: string, home: string): string;
 export declare function endProcessGroup(leader: number, graceMs?: number): Promise<void>;
-interface Connection {
+interface Connection$1 {
   exec(sql: string): unknown;
   pragma(source: string, options: {
     simple: true;
@@ -23,16 +61,40 @@ interface SqliteFormat {
   applicationId: string;
   migrations: readonly string[];
 }
-export declare function openSqlite<Database extends Connection>(Driver: new (path: string, options: {
+export declare function openSqlite<Database extends Connection$1>(Driver: new (path: string, options: {
   timeout: number;
 }) => Database, path: string, format: SqliteFormat): Database;
 export declare function describeSqliteFault(error: unknown, path: string, kind: string): string;
+interface Connection {
+  readonly open: boolean;
+  readonly inTransaction: boolean;
+  exec(sql: string): unknown;
+  pragma(source: string, options: {
+    simple: true;
+  }): unknown;
+  transaction(work: (work: () => void) => void): {
+    (work: () => void): void;
+    immediate(work: () => void): void;
+  };
+  close(): unknown;
+}
+export declare class SqliteAccess {
+  #private;
+  constructor(database: Connection, path: string, kind: string);
+  read<Value>(work: () => Value): Promise<Value>;
+  write<Value>(work: () => Value, { durable }?: {
+    durable?: boolean | undefined;
+  }): Promise<Value>;
+  sync(): Promise<void>;
+  emptyLog(): Promise<void>;
+  checkHealth(): Promise<void>;
+  close(last?: () => void): void;
+}
 export declare const STATE_GITIGNORE = "*\n!settings.json\n!mcp.json\n!skills_config.json\n!agents/\n!agents/**\n!skills/\n!skills/**\n";
 export declare function ensureStateDirectory(path: string): void;
 export declare function errorCode(error: unknown): string | undefined;
 export declare function isMissing(error: unknown): boolean;
 export declare function readTextFile(path: string): Promise<string | undefined>;
-export declare function readJsonObject(path: string): Promise<Record<string, unknown> | undefined>;
 export type {
   Environment,
   SqliteFormat,

@@ -33,7 +33,7 @@ interface ReplayDifference {
   seq: number;
   tool?: string;
 }
-type ReplaySubject = Partial<AgentOptions> | ((parts: {
+type ReplaySubject = Partial<Omit<AgentOptions, 'llmClient'>> | ((parts: {
   llmClient: LlmClient;
   transport: Transport;
 }) => Awaitable<Agent>);

@@ -1,4 +1,4 @@
-import { Awaitable, ConfigError, Extension, PermissionDecision, PermissionEngine, PermissionMode, PermissionQuery } from "@reins/core";
+import { Awaitable, ConfigError, Extension, PermissionDecision, PermissionEngine, PermissionMode, PermissionQuery, ToolSpec } from "@reins/core";
 type Action = PermissionDecision['action'];
 interface PermissionRule {
   tool: string;
@@ -20,6 +20,22 @@ interface PermissionConfig {
 }
 export declare function loadPermissionConfig(home: string): Promise<PermissionConfig>;
 type RealPath = (path: string) => Awaitable<string | undefined>;
+type GrantScope = 'call' | 'prefix' | 'tool';
+interface GrantChoice {
+  scope: GrantScope;
+  label: string;
+}
+interface Grant extends GrantChoice {
+  id: number;
+  action: 'allow' | 'deny';
+}
+interface SessionGrants {
+  choices(call: PermissionQuery): Promise<GrantChoice[]>;
+  add(call: PermissionQuery, scope: GrantScope): Promise<void>;
+  list(): Grant[];
+  drop(id: number): boolean;
+  dropAll(): void;
+}
 interface PermissionEngineOptions {
   root: string;
   mode?: PermissionMode;
@@ -34,8 +50,12 @@ interface RuleEngine extends PermissionEngine {
   readonly mode: PermissionMode;
   setMode(mode: PermissionMode): void;
   remember(call: PermissionQuery, action: 'allow' | 'deny'): Promise<void>;
+  grantsOf?(sessionId: string): SessionGrants;
+  checkRules?(tools: readonly ToolSpec[], options?: {
+    isComplete?: boolean;
+  }): string[];
 }
-export declare function createPermissionEngine(options: PermissionEngineOptions): RuleEngine;
+export declare function createPermissionEngine(options: PermissionEngineOptions): Required<RuleEngine>;
 interface PlanFileSystem {
   read(path: string): Promise<Uint8Array | string>;
   write(path: string, data: string): Promise<void>;
@@ -58,11 +78,14 @@ export declare function createPlanSession({ root }?: {
 interface PlanExtensionOptions {
   filesystem?: PlanFileSystem;
 }
-export declare function planExtension(planSession: PlanSession, { filesystem }?: PlanExtensionOptions): Extension;
+export declare function planExtension(planSession?: PlanSession, { filesystem }?: PlanExtensionOptions): Extension;
 export declare class PermissionConfigError extends ConfigError {
   name: string;
 }
 export type {
+  Grant,
+  GrantChoice,
+  GrantScope,
   PermissionConfig,
   PermissionEngineOptions,
   PermissionRule,
@@ -72,5 +95,6 @@ export type {
   PlanSession,
   RealPath,
   RuleEngine,
+  SessionGrants,
   ShellConfig,
 };

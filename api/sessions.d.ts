@@ -1,10 +1,11 @@
-import { Agent, Logger, SessionStore, Usage } from "@reins/core";
+import { Agent, JournalEntry, Logger, SessionLease, SessionStore, Usage } from "@reins/core";
 interface Checkpoint {
   id: string;
   root: string;
   createdAt: number;
   summary: string;
   usage: Usage;
+  untrusted?: readonly string[];
 }
 interface CheckpointStore {
   save(agent: Pick<Agent, 'root' | 'summarize'>): Promise<Checkpoint>;
@@ -12,12 +13,38 @@ interface CheckpointStore {
   restore(agent: Pick<Agent, 'root' | 'restore'>, id?: string): Promise<Checkpoint>;
   delete(id: string): Promise<void>;
 }
-export declare function createCheckpointStore(options: {
+interface CheckpointOptions {
   directory: string;
   root: string;
   logger?: Logger;
-}): CheckpointStore;
+}
+export declare function createCheckpointStore(options: CheckpointOptions): CheckpointStore;
+type WaitKind = 'approval' | 'question' | 'write';
+interface StoredWait {
+  sessionId: string;
+  callId: string;
+  since: number;
+  position: number;
+}
+interface WaitQuery {
+  prefix: string;
+  kind: WaitKind;
+  callId?: string;
+  after?: Pick<StoredWait, 'since' | 'position'>;
+  limit: number;
+}
+interface EntryRange {
+  after?: number;
+  limit?: number;
+  maxBytes?: number;
+}
 interface SqliteSessionStore extends SessionStore, Disposable {
+  read(sessionId: string, range?: EntryRange): Promise<JournalEntry[]>;
+  waits(query: WaitQuery): Promise<StoredWait[]>;
+  due(time: number, limit: number): Promise<string[]>;
+  deleteHeld(lease: SessionLease): Promise<void>;
+  sync(): Promise<void>;
+  checkHealth(): Promise<void>;
   isDead(owner: string): Promise<boolean>;
   prune(retention: {
     olderThanMs: number;

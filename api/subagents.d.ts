@@ -18,6 +18,7 @@ interface BackgroundTask {
   durationMs: number;
   usage: Usage | null;
   pid: number | null;
+  untrusted?: readonly string[];
 }
 interface BackgroundStoreOptions {
   path?: string;
@@ -40,24 +41,28 @@ interface AgentDefinition {
   description: string;
   instructions?: string;
   tools?: readonly string[];
+  disallowedTools?: readonly string[];
   maxTurns?: number;
   model?: string;
   temperature?: number;
 }
-export declare function loadAgentDefinitions({ root, logger }: {
+interface LoadAgentDefinitionsOptions {
   root: string;
+  hostTools?: readonly string[];
   logger?: Logger;
-}): Promise<AgentDefinition[]>;
+}
+export declare function loadAgentDefinitions({ root, hostTools, logger }: LoadAgentDefinitionsOptions): Promise<AgentDefinition[]>;
 interface SubagentsOptions {
   agents?: readonly AgentDefinition[];
   builtin?: boolean;
   store?: BackgroundStore | null;
 }
-export declare function subagentsExtension({ agents, builtin, store }?: SubagentsOptions): Extension;
+export declare function subagentsExtension(options?: SubagentsOptions): Extension;
 export type {
   AgentDefinition,
   BackgroundStore,
   BackgroundStoreOptions,
   BackgroundTask,
+  LoadAgentDefinitionsOptions,
   SubagentsOptions,
 };

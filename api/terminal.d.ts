@@ -1,4 +1,4 @@
-import { Agent, AgentOptions, Authorize, Command, Json, JsonObject, LlmClient, Transport } from "@reins/core";
+import { Agent, AgentOptions, Authorize, Awaitable, CallRecord, Command, Extension, Json, JsonObject, LlmClient, PermissionDecision, PermissionQuery, Transport } from "@reins/core";
 export declare function inert(text: string): string;
 export declare const jsonLine: (value: unknown) => string;
 export declare const EXIT: {
@@ -20,6 +20,16 @@ interface Checkpoints {
   list(): Promise<SavedSummary[]>;
   restore(agent: Agent, id: string): Promise<SavedSummary>;
 }
+interface KeptConversation {
+  sessionId: string;
+  title: string;
+  updatedAt: number;
+}
+interface Conversations {
+  keepsCurrent: boolean;
+  list(): Promise<KeptConversation[]>;
+  earlierInput?(): Promise<string[]>;
+}
 interface Models {
   setModel(model: string): unknown;
   providers: readonly {
@@ -27,30 +37,59 @@ interface Models {
     model: string;
   }[];
   setProvider(name: string): unknown;
+  list?(signal: AbortSignal): Promise<string[]>;
+  endpoint?(): {
+    baseUrl?: string;
+    apiFormat?: string;
+    fallbacks?: readonly string[];
+  };
+}
+interface GrantChoice {
+  scope: 'call' | 'prefix' | 'tool';
+  label: string;
+}
+interface SessionGrants {
+  choices(call: PermissionQuery): Awaitable<readonly GrantChoice[]>;
+  add(call: PermissionQuery, scope: GrantChoice['scope']): Awaitable<void>;
+  list(): readonly {
+    id: number;
+    action: 'allow' | 'deny';
+    label: string;
+  }[];
+  drop(id: number): unknown;
+}
+interface Permissions {
+  decide(call: PermissionQuery): Awaitable<PermissionDecision | undefined>;
+  hasAuthorize?: boolean;
+  asksUnlessAllowed?: boolean;
+  grants?: SessionGrants;
 }
 interface OpenedAgent {
   agent: Agent;
   checkpoints?: Checkpoints;
+  conversations?: Conversations;
   models?: Models;
+  permissions?: Permissions;
+  sandbox?: string;
+  ledgerPath?(executionId: string): string;
   close?(): unknown;
 }
 type Confirm = (question: string) => Promise<boolean | undefined>;
 interface OpenRequest {
   root: string;
   transport: Transport;
+  extensions?: readonly Extension[];
+  sessionId?: string;
   warn(message: string): void;
   confirm?: Confirm;
 }
+interface MaybeTerminal {
+  isTTY?: boolean;
+}
 interface Stdio {
-  stdin: NodeJS.ReadableStream & {
-    isTTY?: boolean;
-  };
-  stdout: NodeJS.WritableStream & {
-    isTTY?: boolean;
-  };
-  stderr: NodeJS.WritableStream & {
-    isTTY?: boolean;
-  };
+  stdin: NodeJS.ReadableStream & MaybeTerminal;
+  stdout: NodeJS.WritableStream & MaybeTerminal;
+  stderr: NodeJS.WritableStream & MaybeTerminal;
 }
 interface HostOptions {
   root: string;
@@ -74,7 +113,9 @@ export declare function readPipedInput(input: NodeJS.ReadStream, { firstByteMs }
 }): Promise<string | undefined>;
 interface HeadlessOptions extends HostOptions {
   message: string;
+  typed?: string;
   json?: boolean;
+  jsonStream?: boolean;
 }
 export declare function runHeadless(options: HeadlessOptions): Promise<number>;
 declare const PERMISSION_MODES: readonly ['read-only', 'workspace-write', 'full-access'];
@@ -98,12 +139,28 @@ export declare function parseRunSpec(text: string, { source, base }: {
 export declare function readRunSpec(file: string): Promise<RunSpec>;
 interface InteractiveOptions extends HostOptions {
   plain?: boolean;
+  firstLine?: string;
 }
 export declare function runInteractive(options: InteractiveOptions): Promise<number>;
+interface JudgedCall extends Pick<CallRecord, 'name' | 'arguments'> {
+  sessionId: string;
+  action?: string;
+  reason?: string;
+}
+interface RuleCounts extends Record<PermissionDecision['action'], number> {
+  shadow: boolean;
+  examples: readonly JudgedCall[];
+}
+interface BacktestReport {
+  calls: readonly JudgedCall[];
+  byRule: Readonly<Record<string, RuleCounts>>;
+}
+export declare function formatBacktest({ calls, byRule }: BacktestReport): string;
 interface Diagnostics {
   root: string;
   trusted: boolean;
   projectFiles: readonly string[];
+  instructionFiles?: readonly string[];
   missing: readonly string[];
   settings: readonly {
     name: string;
@@ -116,33 +173,48 @@ interface Diagnostics {
   warnings: readonly string[];
 }
 export declare function formatDiagnostics(facts: Diagnostics): string;
-type ProjectParts = Pick<AgentOptions, 'tools' | 'authorize' | 'commands'> & {
+export declare function terminalConfirm({ stdin, stderr }?: Stdio): Confirm | undefined;
+export declare function chooseModel(models: readonly string[], { stdin, stderr }?: Stdio): Promise<string | undefined>;
+type ProjectParts = Pick<AgentOptions, 'tools' | 'authorize' | 'commands' | 'askUnlessAllowed'> & {
   builtins?: boolean | readonly string[];
 };
 export declare function resolveFolder(path: string): Promise<string>;
-export declare function localProject<Project extends ProjectParts>(project: Project, warn?: (message: string) => void): Project & {
-  authorize: Authorize;
+interface LocalParts<Project> {
+  authorize: Project extends {
+    askUnlessAllowed: true;
+  } ? Authorize | undefined : Authorize;
   commands: Command[];
   builtins: boolean | readonly string[];
-};
-export declare function writeStarter(root: string): Promise<string>;
+}
+export declare function localProject<Project extends ProjectParts>(project: Project, warn?: (message: string) => void): Project & LocalParts<Project>;
+interface StarterPlugin {
+  source: string;
+  variables?: string;
+  summary?: string;
+}
+export declare function writeStarter(root: string, plugin?: StarterPlugin): Promise<string>;
 interface TrustRequest extends Pick<OpenRequest, 'root' | 'warn' | 'confirm'> {
   home: string;
   files: readonly string[];
 }
 export declare function isFolderTrusted({ root, home, files, confirm, warn }: TrustRequest): Promise<boolean>;
-export declare function terminalConfirm({ stdin, stderr }?: Stdio): Confirm | undefined;
 export type {
   Checkpoints,
   Confirm,
+  Conversations,
   DemoOptions,
   Diagnostics,
+  GrantChoice,
   HeadlessOptions,
   HostOptions,
   InteractiveOptions,
+  KeptConversation,
   Models,
   OpenRequest,
   OpenedAgent,
+  Permissions,
   RunSpec,
+  SessionGrants,
+  StarterPlugin,
   Stdio,
 };
