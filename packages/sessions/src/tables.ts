@@ -102,7 +102,8 @@ export function prepareStatements(database: Database) {
   const sessionsWhere = <Parameter>(condition: string) =>
     database.prepare<[Parameter], SessionRow>(`${SELECT_SESSIONS} WHERE ${condition}`);
   return {
-    session: sessionsWhere<string>('id = ?'),
+    // Beside a partial index, SQLite would compile a join anew for each value of a bare parameter.
+    session: sessionsWhere<string>('id = CAST(? AS TEXT)'),
     all: sessionsWhere<Page>(PAGE),
     withStatus: sessionsWhere<Page>(`status = @status AND ${PAGE}`),
     pending: sessionsWhere<Page>(`pending AND status = coalesce(@status, status) AND ${PAGE}`),

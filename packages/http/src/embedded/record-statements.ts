@@ -25,6 +25,9 @@ const RUN = 'id, session, tenant, idempotency_key AS idempotencyKey, created_at 
 const ADD_TOKENS = `input_tokens = input_tokens + excluded.input_tokens,
   output_tokens = output_tokens + excluded.output_tokens`;
 
+// Beside a partial index, SQLite would compile some statements anew for each value of a bare parameter.
+const TEXT = 'CAST(? AS TEXT)';
+
 // A row's later columns lie behind its request, so whatever is read of many runs comes from this index alone.
 const UNFINISHED = 'runs INDEXED BY inbox WHERE ended_at IS NULL';
 
@@ -73,7 +76,7 @@ export function prepareStatements(database: Connection) {
     ),
     unfinishedRuns: query<RunRow>(`SELECT ${RUN} FROM ${UNFINISHED} AND session = ? ORDER BY position`),
     inbox: query<Omit<RunHead, 'idempotencyKey'> & Pick<RunRow, 'idempotencyKey'>>(
-      `SELECT id, kind, attempt, bytes, idempotency_key AS idempotencyKey FROM ${UNFINISHED} AND session = ?
+      `SELECT id, kind, attempt, bytes, idempotency_key AS idempotencyKey FROM ${UNFINISHED} AND session = ${TEXT}
        ORDER BY position`,
     ),
     isBusy: value<1>(`SELECT 1 FROM ${UNFINISHED} AND session = ?`),
@@ -93,7 +96,7 @@ export function prepareStatements(database: Connection) {
     >(`SELECT id, session, runs.tenant,
         idempotency_key AS idempotencyKey, runs.created_at AS createdAt, attempt, request, result,
         may_write AS mayHaveWritten, last_event_seq AS lastEventSeq, projected_seq AS projectedSeq
-      FROM runs JOIN sessions ON key = session WHERE id = ?`),
+      FROM runs JOIN sessions ON key = session WHERE id = ${TEXT}`),
     current: query<Counters>(`SELECT ${COUNTERS} FROM sessions
       WHERE key = (SELECT session FROM runs WHERE id = ? AND attempt = ? AND ended_at IS NULL)`),
     markWriting: query('UPDATE runs SET may_write = 1 WHERE id = ?'),
