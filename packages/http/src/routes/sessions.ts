@@ -13,7 +13,7 @@ import * as schemas from '../schemas.ts';
 import { sessionIdOf, sessionKey } from '../session-key.ts';
 import { eraseSession } from '../work/erase.ts';
 import { withoutProviderData } from '../work/recorder.ts';
-import { nextRun, readRun } from '../work/runs.ts';
+import { nextRun, readRun, waitsForPerson } from '../work/runs.ts';
 import { type Call, json, route } from './route.ts';
 import { cancelSession } from './runs.ts';
 import { inboxOf } from './submit.ts';
@@ -145,7 +145,8 @@ async function deleteSession(call: Call, session: SessionRecord): Promise<void> 
   const info = await host.backend.sessionStore.info(session.key);
   // This first look spares the session's runs a cancel that would be for nothing.
   if (info) refuseUnknownWrite(pendingOf(info));
-  if ((await inboxOf(host, session.key)).length) await cancelSession(call, session.key);
+  // What waits is cancelled in the journal first, so its record stays true if a crash stops the deletion halfway.
+  if (waitsForPerson(info) || (await inboxOf(host, session.key)).length) await cancelSession(call, session.key);
   await eraseSession(host, session, async (pending) => {
     refuseUnknownWrite(pending);
     await host.backend.audit?.markDeleted(session.key, { by: who.user, at: Date.now() });
