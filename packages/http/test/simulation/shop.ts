@@ -81,7 +81,9 @@ export class Shop {
         this.stalls = false;
         await once(signal, 'abort');
       },
-      onEvent: ({ type }) => void (this.compactions += Number(type.startsWith('compact'))),
+      onEvent: ({ type }) => {
+        if (type.startsWith('compact')) this.compactions++;
+      },
     };
     const limits = { timeoutMs: 1000, approvalTtlMs: EXPIRY_MS };
     return {
