@@ -214,3 +214,15 @@ test('without the option, nobody is there to answer a question', async () => {
   const { clerk } = await startDesk();
   expect((await clerk.call('ask')).result.status).toBe('completed');
 });
+
+test('a settlement that refuses the waiting retry carries its turn on', async () => {
+  const { clerk, desk } = await startDesk({ authorize: () => true });
+  desk.onPay = () => Promise.reject(new Error('socket hang up'));
+  const { id, session } = await clerk.call('refund', { amount: 5 });
+  expect((await clerk.run(session, 'refund {"amount":5}')).reason).toBe('approval_pending');
+  const queued = await clerk.start(session, 'hello');
+  await clerk.post(`/v1/writes/${id}`, { applied: true });
+  expect((await clerk.result(session, queued)).status).toBe('completed');
+  expect(await clerk.audit()).toMatchObject([{ outcome: 'denied' }, { id, outcome: 'ok' }]);
+  expect(desk.paid).toHaveLength(1);
+});

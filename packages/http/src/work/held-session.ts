@@ -14,7 +14,7 @@ import type { HeldAgent, Holder } from './held-agent.ts';
 import { Interruptions } from './interruptions.ts';
 import { Projector } from './projector.ts';
 import { Recorder } from './recorder.ts';
-import { DONE, type Ending, failure, isTurn, plainResult, type Run, readRun } from './runs.ts';
+import { DONE, type Ending, failure, isTurn, newRun, plainResult, type Run, readRun, waitsForPerson } from './runs.ts';
 import { noteAnswer, playTurn, whyTooLate } from './turns.ts';
 
 /** A run that keeps killing its process must not do so for ever. */
@@ -211,6 +211,13 @@ export class HeldSession implements Holder {
     const ending = isGone ? failure('write_gone', 'The outcome became known before this answer.') : DONE;
     const settled = { type: 'write_settled', callId: call.id, name: call.name, by: who.user, ...answer };
     const info = await this.#host.backend.sessionStore.info(run.session);
+    if (info?.status === 'suspended' && !waitsForPerson(info)) await this.#carryOn(run);
     await recorder.finish(plainResult(run, ending, info), isGone ? [] : [settled]);
+  }
+
+  /** A write that did take effect refuses its retry. The turn then waits for nobody, and no answer would resume it. */
+  async #carryOn({ id, session, tenant }: Run): Promise<void> {
+    await this.#host.records.addRun(newRun(session, { kind: 'deadline', who: { tenant, user: '' } }, `carry on ${id}`));
+    this.#host.dispatcher.interrupt(session);
   }
 }
