@@ -3,6 +3,7 @@ import type { Host } from '../host.ts';
 import { blockedTopic, inboxTopic, NEW_READER } from '../live/topics.ts';
 import type { RunHead } from '../ports/record-indexes.ts';
 import { tenantOf } from '../session-key.ts';
+import { projectToEnd } from './erase.ts';
 import { HeldAgent } from './held-agent.ts';
 import { HeldSession } from './held-session.ts';
 import { isInterruption, newRun, nextRun, passedDeadline } from './runs.ts';
@@ -79,7 +80,10 @@ export class SessionWorker {
       const info = await this.#host.backend.sessionStore.info(this.#session);
       if (info?.held) return false;
       const isDue = this.isDue && passedDeadline(info) !== undefined;
-      if (!isDue && !nextRun(inbox, info)) return this.#announceBlocked(inbox);
+      if (!isDue && !nextRun(inbox, info)) {
+        if (await this.#catchUp(info)) continue;
+        return this.#announceBlocked(inbox);
+      }
       this.#inbox = undefined;
       await this.#hold();
     }
@@ -95,6 +99,18 @@ export class SessionWorker {
 
   #endHandover(): void {
     if (this.#handedOver) this.#host.endings.settle(this.#handedOver);
+  }
+
+  /**
+   * A power cut can lose that a run had begun, and keep the approval that it asked for. The run then waits behind its
+   * own approval, and nobody would hear of that. It resolves to whether the journal had to be projected.
+   */
+  async #catchUp(info: SessionInfo | undefined): Promise<boolean> {
+    const projected = await this.#host.records.projectedSeq(this.#session);
+    if (!info || typeof projected !== 'number' || projected >= info.seq) return false;
+    const lease = await this.#host.backend.sessionStore.acquire(this.#session);
+    await projectToEnd(this.#host, lease).finally(() => lease.release());
+    return true;
   }
 
   #announceBlocked(inbox: RunHead[]): boolean {
