@@ -24,9 +24,9 @@ export class Model {
   }
 
   /** Whether the server must take this yes to an approval as it is listed. */
-  mayApprove(user, { arguments: { amount }, requestedBy, answers, needs }, edit = amount) {
+  mayApprove(user, { arguments: { amount }, requestedBy, editors = [], answers, needs }, edit = amount) {
     if (Math.max(amount, edit) > PEOPLE[user].most || edit <= 0) return false;
-    if (needs.length && (!isManager(user) || user === requestedBy)) return false;
+    if (needs.length && (!isManager(user) || [requestedBy, ...editors].includes(user))) return false;
     if (edit === amount) return !answers.some(({ by }) => by === user);
     return [user, requestedBy].every((each) => verdictOf(each, edit).action !== 'deny');
   }
