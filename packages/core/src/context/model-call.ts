@@ -87,7 +87,8 @@ function adoptReply(turn: Turn, parts: ReplyPart[], origin: string, digest: stri
   }
   const message: AssistantMessage = {
     role: 'assistant',
-    content: parts.flatMap((part) => adoptPart(turn, part)),
+    // `flatMap` leaves room for 17 parts, which the session would keep for good.
+    content: parts.flatMap((part) => adoptPart(turn, part)).slice(),
     origin,
   };
   if (digest && parts.some((part) => part.type === 'reasoning' && part.providerData)) message.boundTo = digest;

@@ -18,21 +18,25 @@ interface StoredSession {
 // A class and not closures, since every agent without a store has one of its own.
 class MemorySessionStore implements SessionStore {
   readonly #sessions = new Map<string, StoredSession>();
-  readonly #owners = new Map<string, string>();
+  /** There is none while no session is held, to keep an idle agent small. */
+  #owners: Map<string, string> | undefined;
 
   async acquire(sessionId: string): Promise<SessionLease> {
     this.#refuseIfHeld(sessionId);
     const owner = newId('owner');
+    this.#owners ??= new Map();
     this.#owners.set(sessionId, owner);
     const release = async () => {
-      if (this.#owners.get(sessionId) === owner) this.#owners.delete(sessionId);
+      if (this.#owners?.get(sessionId) !== owner) return;
+      this.#owners.delete(sessionId);
+      if (this.#owners.size === 0) this.#owners = undefined;
     };
     return { sessionId, owner, release };
   }
 
   async append({ sessionId, owner }: SessionLease, { expectedSeq, entries, index }: JournalBatch): Promise<void> {
     const stored = this.#sessions.get(sessionId)?.entries ?? [];
-    if (this.#owners.get(sessionId) !== owner || stored.length !== expectedSeq) {
+    if (this.#owners?.get(sessionId) !== owner || stored.length !== expectedSeq) {
       throw new ReinsError('session_conflict', `Another owner has taken over the session ${sessionId}.`);
     }
     for (const entry of entries) stored.push(entry);
@@ -77,12 +81,12 @@ class MemorySessionStore implements SessionStore {
       seq: entries.length,
       createdAt,
       updatedAt,
-      held: this.#owners.has(sessionId),
+      held: this.#owners?.has(sessionId) ?? false,
     };
   }
 
   #refuseIfHeld(sessionId: string): void {
-    if (!this.#owners.has(sessionId)) return;
+    if (!this.#owners?.has(sessionId)) return;
     throw new ReinsError(
       'session_conflict',
       `Another run holds the session ${sessionId}. Try again when it has ended.`,
