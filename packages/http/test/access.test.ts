@@ -16,6 +16,9 @@ const BODIES = {
   settleWrite: { applied: true },
 };
 
+/** A page asks about a chat before it exists, so a hidden one is empty, as a missing one is. */
+const AS_EMPTY = { getChat: { status: 200, body: { messages: [], next: null } }, resumeChat: { status: 204 } };
+
 /** Somebody else's sessions, one with each kind of thing that waits. */
 async function busyDesk(server) {
   const authorize = ({ arguments: args }) => args.amount < 100 || TWO_MANAGERS;
@@ -48,8 +51,11 @@ test.each([
     const id = ids[template.split('/')[2]] ?? sessionId;
     const path = template.replace('{id}', id).replace('{runId}', approval.result.runId);
     for (const [method, { operationId }] of Object.entries(operations)) {
-      const { status } = await olga.send(method.toUpperCase(), path, BODIES[operationId]);
-      expect([operationId, status]).toEqual([operationId, 404]);
+      const { status, body } = await olga.send(method.toUpperCase(), path, BODIES[operationId]);
+      expect({ operationId, status, body }).toMatchObject({
+        operationId,
+        ...(AS_EMPTY[operationId] ?? { status: 404 }),
+      });
     }
   }
   const thread = { threadId: sessionId, runId: 'r', messages: [{ role: 'user', content: 'hi' }] };

@@ -43,7 +43,9 @@ describeWithPostgres('three servers on one database', (database) => {
 
       const accepted = [];
       const refOf = ({ number }, round) => `${number}-${round}-${number % 5 ? 'small' : 'large'}`;
-      const stageIn = (round) => (ref) => ref.includes(round) && STAGES[Number.parseInt(ref, 10) % STAGES.length];
+      // The nodes take requests in turn, so a stage that did the same would go to one node.
+      const stageOf = (number) => STAGES[Math.floor(number / cluster.nodes.length) % STAGES.length];
+      const stageIn = (round) => (ref) => ref.includes(round) && stageOf(Number.parseInt(ref, 10));
       async function submit(session, round) {
         const [path, ref] = [`/sessions/${session.id}/runs`, refOf(session, round)];
         const { status, body } = await cluster.request(
