@@ -1,3 +1,8 @@
+import { join } from 'node:path';
+
+/** For the environment of child processes. Without it, each one would strip the types from the sources again. */
+export const NODE_COMPILE_CACHE = join(import.meta.dirname, '../../node_modules/.cache/compiled');
+
 /** Whether `REINS_FULL_TESTS` is set. It adds the long sweeps, and lets no suite skip for want of a program. */
 export const FULL_TESTS = Boolean(process.env.REINS_FULL_TESTS);
 

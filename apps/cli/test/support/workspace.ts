@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { NODE_COMPILE_CACHE } from '../../../../test/support/programs.ts';
 
 export const NODE = [process.execPath, '--conditions=reins-source'];
 export const REINS = [...NODE, join(import.meta.dirname, '../../bin/reins.js')];
@@ -14,9 +15,6 @@ export const dotEnv = (variables) =>
   Object.entries(variables)
     .map(([name, value]) => `${name}=${value}\n`)
     .join('');
-
-// Node keeps its work on the sources here, which spares every child process after the first most of its start.
-const NODE_COMPILE_CACHE = join(import.meta.dirname, '../../node_modules/.cache');
 
 /** A project folder `shop` and a home, with `files` relative to the project. The command sees only the given variables. */
 export function workspace({ files = {}, env = {} } = {}) {

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
+import { NODE_COMPILE_CACHE } from '../../../../test/support/programs.ts';
 
 const COMMAND = ['--conditions=reins-source', fileURLToPath(new URL('../../bin/reins-server.js', import.meta.url))];
 
@@ -20,13 +21,19 @@ export function dataFolder() {
 
 export const command = (data, ...args) =>
   new Promise((resolve) => {
-    execFile(process.execPath, [...COMMAND, '--data', data, ...args], { cwd: data, env: {} }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout: stdout.trim(), stderr }),
+    execFile(
+      process.execPath,
+      [...COMMAND, '--data', data, ...args],
+      { cwd: data, env: { NODE_COMPILE_CACHE } },
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout: stdout.trim(), stderr }),
     );
   });
 
 export async function launch(data, args, env = {}) {
-  const child = spawn(process.execPath, [...COMMAND, '--port', '0', '--data', data, ...args], { cwd: data, env });
+  const child = spawn(process.execPath, [...COMMAND, '--port', '0', '--data', data, ...args], {
+    cwd: data,
+    env: { NODE_COMPILE_CACHE, ...env },
+  });
   const exited = once(child, 'exit');
   onTestFinished(() => void child.kill('SIGKILL') || exited);
   let output = '';

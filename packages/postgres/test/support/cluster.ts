@@ -7,6 +7,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
 import { onTestFinished } from 'vitest';
+import { NODE_COMPILE_CACHE } from '../../../../test/support/programs.ts';
 
 // Another checkout's command can stand in, to compare two releases.
 const SERVER = process.env.REINS_SERVER ?? join(import.meta.dirname, '../../../../apps/server/bin/reins-server.js');
@@ -23,6 +24,7 @@ async function startNode(name, url, world, { plugin = 'plugin.mjs', workers = 50
   const { databaseUrl, worldUrl: address, launcher = [], host = '127.0.0.1' } = placed;
   const env = {
     HOME: data,
+    NODE_COMPILE_CACHE,
     OPENAI_API_KEY: 'none',
     OPENAI_MODEL: 'mock',
     OPENAI_BASE_URL: address,

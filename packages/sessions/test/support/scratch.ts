@@ -7,9 +7,6 @@ import { createInterface } from 'node:readline';
 import { sqliteSessionStore } from '@reins/sessions';
 import { onTestFinished } from 'vitest';
 
-// Stripping types again would be most of each child's work.
-const COMPILE_CACHE = join(import.meta.dirname, '../../node_modules/.cache/compiled');
-
 export const FULL = process.env.REINS_FULL_TESTS === '1';
 export const IDLE = { status: 'idle', snapshotSeq: 0, approvals: [], writes: [], startedWrites: [] };
 
@@ -45,7 +42,6 @@ export function nodeCommand(script, ...args) {
 export function start([program, ...args]) {
   const child = spawn(program, args, {
     stdio: ['pipe', 'pipe', 'inherit'],
-    env: { ...process.env, NODE_COMPILE_CACHE: COMPILE_CACHE },
   });
   const closed = once(child, 'close');
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
