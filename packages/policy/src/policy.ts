@@ -85,7 +85,11 @@ export function createPolicy(options: PolicyOptions): Policy {
       session.logger.error(summary, { error });
       return summary;
     };
-    return { ruleCall, explain, query: { holder: holderOf(call.name, call.writeId ?? call.callId), now: time } };
+    return { ruleCall, explain };
+  }
+
+  function queryOf(call: GatedCall, { now: time }: RuleCall) {
+    return { holder: holderOf(call.name, call.writeId ?? call.callId), now: time };
   }
 
   async function reserve(
@@ -95,11 +99,11 @@ export function createPolicy(options: PolicyOptions): Policy {
   ): Promise<RuleDecision[]> {
     const { limits } = rulesOf(call.name);
     if (limits.length === 0) return [];
-    const { ruleCall, explain, query } = describe(call, session);
+    const { ruleCall, explain } = describe(call, session);
     const { charges, denials } = await measure(limits, ruleCall, explain);
     const binding = denials.filter(({ shadow }) => !shadow);
     if (binding.length > 0 && !call.hasHappened) return binding;
-    const verdicts = await reserveCharges(store, charges, query, mayExceed, explain);
+    const verdicts = await reserveCharges(store, charges, queryOf(call, ruleCall), mayExceed, explain);
     return verdicts.filter(({ shadow }) => !shadow);
   }
 
@@ -122,18 +126,20 @@ export function createPolicy(options: PolicyOptions): Policy {
     async decide(call, session) {
       const { deciding, limits } = rulesOf(call.name);
       if (deciding.length + limits.length === 0) return undefined;
-      const { ruleCall, explain, query } = describe(call, session);
+      const { ruleCall, explain } = describe(call, session);
       const verdicts = await askRules(deciding, ruleCall, explain);
+      if (limits.length === 0) return verdicts;
       const { charges, denials } = await measure(limits, ruleCall, explain);
-      return [...verdicts, ...denials, ...(await checkCharges(store, charges, query, explain))];
+      return [...verdicts, ...denials, ...(await checkCharges(store, charges, queryOf(call, ruleCall), explain))];
     },
 
     // The gate reserves for writes only, so a read is counted here. A read cannot wait again at this point, so one
     // that may have been approved is let through.
-    async beforeExecute(call, session) {
-      if (call.sideEffect) return;
-      const [denial] = await reserve(call, session, asksAbove);
-      if (denial) throw new Error(denial.reason);
+    beforeExecute(call, session) {
+      if (call.sideEffect || rulesOf(call.name).limits.length === 0) return;
+      return reserve(call, session, asksAbove).then(([denial]) => {
+        if (denial) throw new Error(denial.reason);
+      });
     },
 
     async reserve(write, session) {

@@ -21,9 +21,12 @@ export interface LoggedCall
 
 // How the gate's words for a call that it cannot judge have always begun. A tool's own error begins with "Error".
 const NEVER_JUDGED = /^(Unknown tool "|Invalid arguments for )/;
+// Most results that are not JSON are prose, and a parse that throws costs far more than this test.
+const MAY_BE_JSON = /^\s*([[{"\d-]|true|false|null)/;
 
 /** A result as rules and `undo` get it: parsed where it is JSON, and otherwise the text. */
 export function parseResult(text: string): Json {
+  if (!MAY_BE_JSON.test(text)) return text;
   try {
     return deepFreeze(parseJson(text) as Json);
   } catch {

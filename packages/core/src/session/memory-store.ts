@@ -1,5 +1,6 @@
 import { ReinsError } from '../errors.ts';
 import { newId } from '../ids.ts';
+import { cloneJson } from '../json.ts';
 import type {
   JournalBatch,
   JournalEntry,
@@ -44,7 +45,7 @@ class MemorySessionStore implements SessionStore {
   }
 
   async read(sessionId: string, { after = 0, limit = Number.POSITIVE_INFINITY } = {}): Promise<JournalEntry[]> {
-    return structuredClone(this.#sessions.get(sessionId)?.entries.slice(after, after + limit) ?? []);
+    return cloneJson(this.#sessions.get(sessionId)?.entries.slice(after, after + limit) ?? []);
   }
 
   async info(sessionId: string): Promise<SessionInfo | undefined> {
@@ -76,7 +77,7 @@ class MemorySessionStore implements SessionStore {
     const { entries, index } = this.#sessions.get(sessionId) as StoredSession;
     const [createdAt, updatedAt] = [entries[0]?.time ?? 0, entries.at(-1)?.time ?? 0];
     return {
-      ...structuredClone(index),
+      ...cloneJson(index),
       sessionId,
       seq: entries.length,
       createdAt,
