@@ -70,6 +70,18 @@ test("a transcript's pages and a session's queued inputs are bounded in bytes, a
   expect([messages.length, desk.opened]).toEqual([14, opened]);
 });
 
+test('a page of approvals is cut only at 16 MiB, and the next one has the rest', async () => {
+  const { clerk } = await startDesk();
+  const ids = [];
+  for (let count = 0; count < 44; count++)
+    ids.push((await clerk.call('refund', { amount: 5, to: 'A'.repeat(400_000) })).id);
+
+  const first = (await clerk.get('/v1/approvals')).body;
+  const second = (await clerk.get(`/v1/approvals?after=${first.next}`)).body;
+  expect([first.approvals.length, second.approvals.length, second.next]).toEqual([42, 2, null]);
+  expect([...first.approvals, ...second.approvals].map(({ id }) => id).sort()).toEqual(ids.sort());
+});
+
 test('sessions can be renamed, searched, and listed by status and by latest activity', async () => {
   const { clerk } = await startDesk();
   for (const id of ['a', 'b', 'c']) await clerk.post('/v1/sessions', { id });

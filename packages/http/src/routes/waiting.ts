@@ -6,7 +6,8 @@ import { listWaits } from '../work/waits.ts';
 import { withApprovalRights, withQuestionRights, withWriteRights } from './rights.ts';
 import { inboxOf } from './submit.ts';
 
-const PAGE_BYTES = 4_194_304;
+// The largest `limit` of ordinary calls must fit, since a client may ask for all of them in one page.
+const PAGE_BYTES = 16_777_216;
 
 type Seen<Listed> = Listed & { mayReadSession: boolean };
 
