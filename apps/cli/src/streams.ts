@@ -7,13 +7,15 @@ export const warn = (message: string) => void process.stderr.write(`${inert(mess
 
 export const useColor = () => !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 
+// On Node 22, a plain stat of a pipe or socket makes the next import stop following links. One with bigints does not.
+const isShellPipe = () => fstatSync(0, { bigint: true }).isFIFO();
+
 /** A shell's pipe is worth waiting for. The socket that a parent program leaves open and silent is not. */
-const firstByteMs = () => (fstatSync(0).isFIFO() ? 10_000 : 500);
+const firstByteMs = () => (isShellPipe() ? 10_000 : 500);
 
 export async function pipedText(): Promise<string> {
   const text = await readPipedInput(process.stdin, { firstByteMs: firstByteMs() });
-  if (text === undefined && fstatSync(0).isFIFO())
-    warn('Nothing was piped in for 10 s, so the message goes on its own.');
+  if (text === undefined && isShellPipe()) warn('Nothing was piped in for 10 s, so the message goes on its own.');
   return text ?? '';
 }
 
