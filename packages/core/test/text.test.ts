@@ -2,7 +2,8 @@ import { inMemorySessionStore, ToolError } from '@reins/core';
 import { expect, test, vi } from 'vitest';
 import { call, calling, never, session, setUp, spy } from './support.ts';
 
-const SECRET = '4111-1111';
+// Digits alone could also turn up in an id or a time.
+const SECRET = 'VISA-1111';
 const scrubbing = { name: 'scrub', filterText: async (text) => text.replaceAll(SECRET, '[card]') };
 const allowed = { authorize: () => true, limits: { cleanupMs: 1 } };
 
@@ -29,11 +30,11 @@ test.each([
     () => Promise.reject(new Error('x')),
   ],
   ['an answer', {}, (_args, { askUser }) => askUser({ question: 'Card?' })],
-  ['live output', {}, async (_args, { output }) => ['4111', '-1111\n'].forEach(output) ?? new Promise(setImmediate)],
+  ['live output', {}, async (_args, { output }) => ['VISA', '-1111\n'].forEach(output) ?? new Promise(setImmediate)],
 ])('%s passes the filter before anything else gets it', async (_what, flags, execute) => {
   const options = { tools: [spy('act', { ...flags, execute })], transport: { askUser: () => SECRET } };
   const seen = await everythingSeen([calling(call('act')), 'Done.'], options, (agent) => agent.run('Go'));
-  expect([seen.includes('4111'), seen.includes('[card]')]).toEqual([false, true]);
+  expect([seen.includes('VISA'), seen.includes('[card]')]).toEqual([false, true]);
 });
 
 test('input, steering, a preview, a note and a late result pass it too', async () => {
@@ -52,7 +53,7 @@ test('input, steering, a preview, a note and a late result pass it too', async (
     late.resolve(`Paid to ${SECRET}`);
     return agent.resume();
   });
-  expect(seen).not.toContain('4111');
+  expect(seen).not.toContain('VISA');
   for (const text of ['My card is [card]', 'Or [card]', 'Paid to [card]']) expect(seen).toContain(text);
 });
 
@@ -67,7 +68,7 @@ test('a filter that throws refuses the input, and withholds a result without cha
     await agent.run('Go');
     expect(await agent.audit()).toMatchObject([{ outcome: 'ok' }]);
   });
-  expect([seen.includes('4111'), seen.includes('withheld')]).toEqual([false, true]);
+  expect([seen.includes('VISA'), seen.includes('withheld')]).toEqual([false, true]);
 });
 
 test("afterExecute gets a write's thrown message and its late result", async () => {
@@ -89,7 +90,7 @@ test("afterExecute gets a write's thrown message and its late result", async () 
       return agent.resume();
     },
   );
-  expect([seen.includes('4111'), seen.includes('is now settled. hidden')]).toEqual([false, true]);
+  expect([seen.includes('VISA'), seen.includes('is now settled. hidden')]).toEqual([false, true]);
 });
 
 test('a cancel during afterExecute does not let the raw result through', async () => {
@@ -105,7 +106,7 @@ test('a cancel during afterExecute does not let the raw result through', async (
     expect(await agent.audit()).toMatchObject([{ outcome: 'ok' }]);
     return running;
   });
-  expect(seen).not.toContain('4111');
+  expect(seen).not.toContain('VISA');
 });
 
 function watchingMarks(tools, store) {
