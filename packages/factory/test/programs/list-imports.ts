@@ -4,7 +4,7 @@ import { registerHooks } from 'node:module';
 const loaded = new Set();
 registerHooks({
   resolve(specifier, context, next) {
-    loaded.add(/^(@[^/]+\/)?[^/]+/.exec(specifier)[0]);
+    loaded.add(/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier);
     return next(specifier, context);
   },
 });

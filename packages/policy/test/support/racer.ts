@@ -31,7 +31,7 @@ async function play(index) {
   const call = { name: 'refund', arguments: { amount: 0.1, declined: index % 10 === 9 } };
   const llmClient = scriptedClient(({ messages }) => (messages.length === 1 ? { calls: [call] } : 'Done.'));
   const sessionId = `${name}-${index}`;
-  await using agent = new Agent({
+  const agent = new Agent({
     llmClient,
     tools: [refund],
     authorize: () => true,
@@ -40,6 +40,7 @@ async function play(index) {
     sessionId,
   });
   const { status, error, denials } = await agent.run('Refund it.');
+  await agent.close();
   if (status !== 'completed' || denials.some(({ reason }) => !reason.includes('over the limit'))) {
     throw new Error(error ?? denials[0]?.reason);
   }
