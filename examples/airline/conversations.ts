@@ -48,11 +48,14 @@ export async function play({ messages }: Conversation, sessionStore: SessionStor
   });
 
   const agent = new Agent({ llmClient, tools, authorize: () => true, sessionStore, sessionId });
-  for (const { content } of messages.filter(({ role }) => role === 'user')) {
-    const { status, error } = await agent.run(content ?? '');
-    if (status !== 'completed') throw new Error(`${sessionId} could not be played: ${error ?? status}`);
+  try {
+    for (const { content } of messages.filter(({ role }) => role === 'user')) {
+      const { status, error } = await agent.run(content ?? '');
+      if (status !== 'completed') throw new Error(`${sessionId} could not be played: ${error ?? status}`);
+    }
+  } finally {
+    await agent.close();
   }
-  await agent.close();
   if (results.length > 0) throw new Error(`${sessionId} has ${results.length} results that no call asked for.`);
 }
 
