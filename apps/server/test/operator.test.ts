@@ -127,7 +127,8 @@ test('the demo asks a question, takes a manager, hides a card number and undoes 
   const [{ id }] = (await clerk('sessions')).sessions;
   expect((await clerk(`sessions/${id}/runs?wait=true`, { input: 'Where is order 10?' })).output).toContain('delivered');
   await ask(clerk, 'My card is 4242 4242 4242 4242');
-  expect(JSON.stringify(await clerk('sessions'))).not.toContain('4242 4242');
+  // An id or a time can contain these digits too, but not as a word.
+  expect(JSON.stringify(await clerk('sessions'))).not.toMatch(/(?<![\w-])4242(?![\w-])/);
 });
 
 test("an identity provider's JWTs sign people in, unless their tenant could not be a folder", async () => {
